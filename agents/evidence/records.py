@@ -38,20 +38,28 @@ class Details(Record):
 
 
 class Part(Record):
-    """A stretch of text, with paragraphs set apart by blank lines, and its page in a PDF."""
+    """A stretch of text, with paragraphs set apart by blank lines, and its page in a PDF.
+
+    `heading` is the path of the headings above it, as in "Backup > SQL dump".
+    """
 
     text: str
     page: int | None = None
+    heading: str = ""
 
 
 class Page(Record):
-    """The text that was read from a file or an address. `warning` says what was left out."""
+    """The text that was read from a file or an address. `warning` says what was left out.
+
+    `anchors` pairs addresses in `links` with the words that stood for them.
+    """
 
     url: str = ""
     title: str = ""
     parts: tuple[Part, ...]
     details: Details = Details()
     links: tuple[str, ...] = ()
+    anchors: tuple[tuple[str, str], ...] = ()
     warning: str = ""
 
     @property
@@ -71,6 +79,7 @@ class Hit(Record):
     snippet: str = ""
     text: str = ""
     page: int | None = None
+    heading: str = ""
     details: Details = Details()
 
 
@@ -111,8 +120,22 @@ class Passage(Record):
     origin: int
     text: str
     page: int | None = None
+    heading: str = ""
     chart: Chart | None = None
 
     @property
     def marker(self) -> str:
         return f"[P{self.number}]"
+
+
+class Note(Record):
+    """A finding of the research. `item` is its place in the checklist, or 0 if it has none.
+
+    A `conflict` is one between sources, or with the request. A `gap` was looked for in vain.
+    """
+
+    text: str
+    item: int = 0
+    passages: tuple[int, ...] = ()
+    kind: Literal["finding", "conflict", "gap"] = "finding"
+    agent: str = ""

@@ -1,6 +1,8 @@
 """A checked draft. All text in it is plain: no markup and no links."""
 
+import hashlib
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -9,10 +11,39 @@ from agents.evidence.records import Chart
 from agents.text.words import count_words
 
 Verdict = Literal["supported", "partial", "unsupported", "contradicted", "unchecked"]
+ClaimKind = Literal["fact", "calculation", "assessment"]
+
+
+class Input(BaseModel):
+    """A figure that a calculation uses. With no `passage`, the request gave it."""
+
+    label: str
+    value: str
+    passage: int | None = None
+
+
+class Working(BaseModel):
+    """Arithmetic that code has redone: `expression` holds the inputs' values, as "5128 + 5081"."""
+
+    inputs: list[Input]
+    expression: str
+    result: str
+
+
+class Verification(BaseModel):
+    """A reviewer's word for a claim that the check doubted."""
+
+    name: str
+    reason: str
+    at: datetime
 
 
 class Sentence(BaseModel):
-    """A sentence, and a claim if it has a verdict. `quotes` are words of its passages."""
+    """A sentence, and a claim if it has a verdict. `quotes` are words of its passages.
+
+    An assessment `rests_on` other claims, by their ids. `original` is the writer's own wording,
+    if the check has rewritten it.
+    """
 
     text: str
     passages: list[int] = []
@@ -20,16 +51,31 @@ class Sentence(BaseModel):
     quotes: list[str] = []
     reason: str = ""
     by_person: bool = False
+    kind: ClaimKind = "fact"
+    workings: list[Working] = []
+    rests_on: list[str] = []
+    from_request: bool = False
+    original: str = ""
+    verified_by: Verification | None = None
+
+    @property
+    def id(self) -> str:
+        """The same for the same words, in any place and any revision."""
+        return hashlib.blake2b(self.text.encode(errors="replace"), digest_size=6).hexdigest()
 
     @property
     def doubtful(self) -> bool:
-        return self.verdict not in (None, "supported")
+        return self.verdict not in (None, "supported") and not self.verified_by
 
 
 class Row(Sentence):
-    """A table row. Its `text` pairs each cell with its column, so that it can be checked."""
+    """A table row. Its `text` pairs each cell with its column, so that it can be checked.
+
+    `doubted` lists the cells, from 0, that a doubtful verdict is about. Empty: the whole row.
+    """
 
     cells: list[str]
+    doubted: list[int] = []
 
 
 class Heading(BaseModel):
@@ -97,6 +143,7 @@ class Draft(BaseModel):
     `notes` (what was not found, what went wrong) and `disagreements` close the report.
     `dropped` holds contradicted claims, for the reviewer alone. `labels` are the fixed
     words in the report's language, kept here so that a stored draft always reads the same.
+    `check_failure` says why the judge left claims unchecked, if it did.
     """
 
     title: str
@@ -107,6 +154,7 @@ class Draft(BaseModel):
     notes: list[str] = []
     disagreements: list[Sentence] = []
     dropped: list[Sentence] = []
+    check_failure: str = ""
 
     @property
     def sentences(self) -> list[Sentence]:

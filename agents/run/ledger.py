@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING, Any, Protocol
 
-from agents.evidence.records import Hit, Origin, Passage
+from agents.evidence.records import Hit, Note, Origin, Passage
 from agents.evidence.store import Evidence
 from agents.paper.draft import Draft
+from agents.run.brief import Brief
 from agents.run.decisions import Decision
 from agents.run.records import Allowance, Event, Step
 
@@ -20,6 +21,8 @@ class Ledger(Protocol):
 
     owner: str
     evidence: Evidence
+    brief: Brief | None
+    research_notes: list[Note]
     steps: list[Step]
     notes: list[dict[str, Any]]
     decisions: dict[str, Decision]
@@ -32,6 +35,11 @@ class Ledger(Protocol):
     def add_step(self, step: Step, usage: dict[str, Any]) -> None: ...
 
     def add_evidence(self, origin: Origin, passages: list[Passage]) -> None: ...
+
+    def save_brief(self, brief: Brief) -> None:
+        """Store the brief in place of the one before."""
+
+    def add_note(self, note: Note) -> None: ...
 
     def stream(self, part: int, heading: str, text: str) -> None:
         """Show a part of the draft as far as it is written. Nothing is stored."""
@@ -50,5 +58,8 @@ class Ledger(Protocol):
         """Reserve the next call to a rate-limited source; return the seconds until it is due."""
 
     async def search_documents(self, text: str, limit: int) -> list[Hit]: ...
+
+    async def read_document(self, url: str) -> list[Hit]:
+        """Every passage of one of the report's own files, in order."""
 
     async def tables(self) -> "list[DataTable]": ...

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from agents.evidence.records import Filters
 from agents.run.decisions import Gate
+from agents.run.depth import Depth
 from agents.text.language import LANGUAGES
 
 DEFAULT_WORDS = 800
@@ -28,6 +29,7 @@ class Request(BaseModel):
     words: int | None = DEFAULT_WORDS
     bullets: int | None = None
     language: str = "en"
+    depth: Depth = "standard"
     sources: list[str] = []
     filters: Filters = Filters()
     file_name: str = ""

@@ -14,6 +14,7 @@ from agents.kit.registry import Registry
 from agents.llm.model import Model
 from agents.research.queries import opening_queries
 from agents.research.research import Research
+from agents.run.brief import Brief, Item
 from agents.run.budget import Budget
 from agents.run.gates import Gates
 from agents.run.journal import Journal
@@ -69,6 +70,14 @@ class Run:
             await self.research.pages.stop()
             await stop(self._checks)
             _current.reset(token)
+
+    @property
+    def brief(self) -> Brief:
+        """What was asked. A run that began before briefs existed has its question as one item."""
+        if self.ledger.brief:
+            return self.ledger.brief
+        asked = self.request.model_dump(include={"words", "bullets", "language", "file_name"})
+        return Brief(**asked, items=[Item(text=self.topic)])
 
     @cached_property
     def model(self) -> Model:

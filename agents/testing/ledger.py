@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from agents.evidence.records import Hit, Origin, Passage
+from agents.evidence.records import Hit, Note, Origin, Passage
 from agents.evidence.store import Evidence
 from agents.paper.draft import Draft
 from agents.reading.tables import DataTable
+from agents.run.brief import Brief
 from agents.run.decisions import Decision
 from agents.run.records import Allowance, Event, Step
 
@@ -16,6 +17,8 @@ class MemoryLedger:
     owner: str = "test"
     seconds: float = 0
     evidence: Evidence = field(default_factory=Evidence)
+    brief: Brief | None = None
+    research_notes: list[Note] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     notes: list[dict[str, Any]] = field(default_factory=list)
     decisions: dict[str, Decision] = field(default_factory=dict)
@@ -32,6 +35,12 @@ class MemoryLedger:
 
     def add_evidence(self, origin: Origin, passages: list[Passage]) -> None:
         """`evidence` holds them already."""
+
+    def save_brief(self, brief: Brief) -> None:
+        self.brief = brief
+
+    def add_note(self, note: Note) -> None:
+        self.research_notes.append(note)
 
     def stream(self, part: int, heading: str, text: str) -> None:
         """Nobody is watching."""
@@ -53,6 +62,9 @@ class MemoryLedger:
         return 0
 
     async def search_documents(self, text: str, limit: int) -> list[Hit]:
+        return []
+
+    async def read_document(self, url: str) -> list[Hit]:
         return []
 
     async def tables(self) -> list[DataTable]:

@@ -120,6 +120,18 @@ def _hit(file: File, text: str, page: int | None) -> Hit:
     return Hit(url=url, title=file.title or file.name, text=text, page=page)
 
 
+def passages_of(collection_ids: Ids, url: str) -> list[Hit]:
+    """Every chunk of the file at a `doc:` address, in order."""
+    collection, _, name = url.removeprefix("doc:").partition("/")
+    ids = [pk for pk in collection_ids if str(pk) == collection]
+    files = File.objects.filter(collection_id__in=ids, name=name, status=File.Status.READY)
+    return [
+        _hit(file, text, page)
+        for file in files.defer("content")
+        for text, page in file.chunks.order_by("position").values_list("text", "page")
+    ]
+
+
 def languages(collection_ids: Ids) -> list[str]:
     """The languages that the files are written in, the most common first."""
     files = File.objects.filter(collection_id__in=list(collection_ids), status=File.Status.READY)

@@ -1,7 +1,7 @@
 from reports.models.accounts import Invitation, Token, User
 from reports.models.approvals import Approval, HistoryEntry, Role, Sighting
 from reports.models.collections import Chunk, Collection, File
-from reports.models.evidence import Passage, Source
+from reports.models.evidence import Note, Passage, Source
 from reports.models.notifications import Notification
 from reports.models.reports import ACTIVE, UNFINISHED, Comparison, Event, Report, Status
 from reports.models.revisions import Claim, Document, Revision
@@ -22,6 +22,7 @@ __all__ = [
     "File",
     "HistoryEntry",
     "Invitation",
+    "Note",
     "Notification",
     "Pace",
     "Passage",

@@ -43,6 +43,7 @@ class Passage(models.Model):
     number = models.PositiveIntegerField(help_text="Unique within the report, and cited as [P12].")
     text = models.TextField()
     page = models.PositiveIntegerField(null=True, blank=True)
+    heading = models.TextField(blank=True)
     chart = models.JSONField(null=True, blank=True)
 
     class Meta:
@@ -59,6 +60,7 @@ class Passage(models.Model):
             number=passage.number,
             text=passage.text,
             page=passage.page,
+            heading=passage.heading,
             chart=passage.chart and passage.chart.model_dump(),
         )
 
@@ -68,5 +70,26 @@ class Passage(models.Model):
             origin=self.source.number,
             text=self.text,
             page=self.page,
+            heading=self.heading,
             chart=self.chart,
         )
+
+
+class Note(models.Model):
+    """A finding of the research. It may rest on passages that only the owner is to see."""
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="notes")
+    text = models.TextField()
+    item = models.PositiveIntegerField(default=0, help_text="Its place in the checklist, from 1.")
+    passages = models.JSONField(default=list, blank=True)
+    kind = models.CharField(max_length=10, default="finding")
+    agent = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text[:60]
+
+    def as_record(self) -> records.Note:
+        return records.Note.model_validate(self, from_attributes=True)

@@ -77,6 +77,7 @@ class Report(models.Model):
     error = models.TextField(blank=True)
     seconds = models.FloatField(default=0, help_text="Running time, without waits for people.")
     usage = models.JSONField(default=dict, blank=True)
+    brief = models.JSONField(null=True, blank=True, help_text="What was asked, as a checklist.")
     memory = models.JSONField(default=dict, blank=True, help_text="Kept for follow-ups.")
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True)

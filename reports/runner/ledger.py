@@ -15,9 +15,10 @@ from agents.evidence.store import Evidence
 from agents.paper.draft import Draft
 from agents.reading.tables import DataTable
 from agents.run import records
+from agents.run.brief import Brief
 from agents.run.decisions import Decision
 from reports.collections import search
-from reports.models import Approval, Event, Pace, Passage, Report, Revision, Source, Step
+from reports.models import Approval, Event, Note, Pace, Passage, Report, Revision, Source, Step
 from reports.precedence import give_way
 from reports.runner.database import persistently
 from reports.runner.writer import LeaseLost, Outbox
@@ -55,6 +56,9 @@ class DatabaseLedger:
             (source.as_record() for source in report.sources.all()),
             (passage.as_record() for passage in passages),
         )
+        stored = Report.objects.values_list("brief", flat=True).get(pk=report.pk)
+        self.brief = Brief.model_validate(stored) if stored else None
+        self.research_notes = [note.as_record() for note in report.notes.all()]
         self.steps = [records.Step(**row) for row in report.steps.values(*REPLAYED)]
         self.notes = list(
             report.events.filter(type="note").exclude(key="").values_list("data", flat=True)
@@ -72,11 +76,20 @@ class DatabaseLedger:
 
     def add_step(self, step: records.Step, usage: dict[str, Any]) -> None:
         row = Step(report_id=self._report.pk, **vars(step) | {"agent": step.agent[:100]})
-        self._outbox.add(row, usage=copy.deepcopy(usage) if step.kind == "model" else None)
+        changes = {"usage": copy.deepcopy(usage)} if step.kind == "model" else {}
+        self._outbox.add(row, **changes)
 
     def add_evidence(self, origin: evidence.Origin, passages: list[evidence.Passage]) -> None:
         rows = (Passage.from_record(self._report.pk, passage) for passage in passages)
         self._outbox.add(Source.from_record(self._report.pk, origin), *rows)
+
+    def save_brief(self, brief: Brief) -> None:
+        self.brief = brief
+        self._outbox.add(brief=brief.model_dump())
+
+    def add_note(self, note: evidence.Note) -> None:
+        self.research_notes.append(note)
+        self._outbox.add(Note(report_id=self._report.pk, **note.model_dump(mode="json")))
 
     def stream(self, part: int, heading: str, text: str) -> None:
         give_way()
@@ -113,6 +126,9 @@ class DatabaseLedger:
 
     async def search_documents(self, text: str, limit: int) -> list[evidence.Hit]:
         return await persistently(search.search, self._collections, text, limit)
+
+    async def read_document(self, url: str) -> list[evidence.Hit]:
+        return await persistently(search.passages_of, self._collections, url)
 
     async def tables(self) -> list[DataTable]:
         return await search.tables(self._collections, self._config) if self._collections else []

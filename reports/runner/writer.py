@@ -17,7 +17,7 @@ from typing import Any
 from django.db import models, transaction
 from django.db.models import F
 
-from reports.models import Checkpoint, Event, Passage, Report, Source, Spending, Step
+from reports.models import Checkpoint, Event, Note, Passage, Report, Source, Spending, Step
 from reports.precedence import give_way, going_ahead
 from reports.runner.database import DATABASE_AWAY, RETRY_WAITS, borrowed_connection
 from reports.workflow.budgets import this_month
@@ -36,7 +36,7 @@ class LeaseLost(Exception):
 @dataclass
 class _Batch:
     rows: list[models.Model] = field(default_factory=list)
-    usage: dict[str, Any] | None = None
+    changes: dict[str, Any] = field(default_factory=dict)
     stored: "Future[None]" = field(default_factory=Future)
 
 
@@ -52,10 +52,13 @@ class Outbox:
     def seconds(self) -> float:
         return round(time.monotonic() - self._began, 2)
 
-    def add(self, *rows: models.Model, usage: dict[str, Any] | None = None) -> "Future[None]":
-        """Queue rows. The future is done once they, and all before them, are stored."""
+    def add(self, *rows: models.Model, **changes: Any) -> "Future[None]":
+        """Queue rows, and changes to the report's fields.
+
+        The future is done once they, and all before them, are stored.
+        """
         give_way()
-        return _writer.add(self, rows, usage)
+        return _writer.add(self, rows, changes)
 
 
 def drained() -> "Future[None]":
@@ -78,7 +81,7 @@ class _Writer:
         return done
 
     def add(
-        self, outbox: Outbox, rows: tuple[models.Model, ...], usage: dict[str, Any] | None
+        self, outbox: Outbox, rows: tuple[models.Model, ...], changes: dict[str, Any]
     ) -> "Future[None]":
         with self._arrived:
             if self._thread is None:
@@ -91,8 +94,8 @@ class _Writer:
                 self._latest = self._batches[outbox].stored
             batch = self._batches[outbox]
             batch.rows += rows
-            batch.usage = usage or batch.usage
-            if usage:
+            batch.changes |= changes
+            if "usage" in changes:
                 self._is_urgent.set()
             self._arrived.notify()
             return batch.stored
@@ -157,7 +160,7 @@ def _store(batches: dict[Outbox, _Batch]) -> None:
         if (first := held.get((outbox.report_id, outbox.lease))) is None:
             outbox.failure = LeaseLost()
             continue
-        seq, changes = first, {"usage": batch.usage} if batch.usage else {}
+        seq, changes = first, batch.changes
         for row in batch.rows:
             row.pk = row.pk if isinstance(row, Source) else None
             rows[type(row)].append(row)
@@ -180,7 +183,7 @@ def _store(batches: dict[Outbox, _Batch]) -> None:
         ["encoding", "data"],
         lambda row: (row.report_id, row.namespace, row.checkpoint_id, row.task_id, row.position),
     )
-    for model in (Passage, Step, Event):
+    for model in (Passage, Note, Step, Event):
         model.objects.bulk_create(rows[model])
     for user_id, steps in sorted(spent.items()):
         _charge(user_id, steps)
