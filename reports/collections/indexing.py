@@ -19,11 +19,12 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from agents.errors import FootnoteError
+from agents.evidence.cutting import cut
 from agents.evidence.records import Page
 from agents.reading.pool import Reply
 from agents.reading.read import WORKERS, submit
 from agents.text.language import detect_language
-from reports.collections.entries import file_terms, passages_of, text_terms
+from reports.collections.entries import file_terms, text_terms
 from reports.configuration.current import current_config
 from reports.models import Chunk, Collection, File
 
@@ -162,13 +163,14 @@ class Indexer:
     def _store(self, claim: Claim, page: Page) -> None:
         file, position = claim.file, 0
         shared = file_terms(file.collection_id, file.name, page.title)
-        passages = passages_of(page)
+        passages = iter(cut(page))
         while batch := list(islice(passages, BATCH)):
             chunks = [
                 Chunk(
                     file=file,
                     position=number,
                     page=part.page,
+                    heading=part.heading,
                     text=part.text,
                     terms=" ".join(shared + text_terms(part.text)),
                 )

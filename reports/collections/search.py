@@ -41,7 +41,7 @@ def search(collection_ids: Ids, text: str, limit: int) -> list[Hit]:
         return []
     weights, candidates = _shortlist(ids, wanted, max(CANDIDATES, limit))
     rows = Chunk.objects.filter(pk__in=candidates).values_list(
-        "pk", "file_id", "terms", "text", "page", named=True
+        "pk", "file_id", "terms", "text", "page", "heading", named=True
     )
     files = File.objects.only("collection_id", "name", "title", "status").in_bulk(
         {row.file_id for row in rows}
@@ -63,7 +63,7 @@ def search(collection_ids: Ids, text: str, limit: int) -> list[Hit]:
             ranked.append((score * SAME_FILE ** min(taken[row.file_id], 5), row))
             taken[row.file_id] += 1
     best = heapq.nlargest(limit, ranked, key=lambda pair: pair[0])
-    return [_hit(files[row.file_id], row.text, row.page) for _, row in best]
+    return [_hit(files[row.file_id], row.text, row.page, row.heading) for _, row in best]
 
 
 def _shortlist(
@@ -115,9 +115,9 @@ def _prose_factor(text: str) -> float:
     return 0.5 + 0.5 * min(1, 1.3 * prose / len(text))
 
 
-def _hit(file: File, text: str, page: int | None) -> Hit:
+def _hit(file: File, text: str, page: int | None, heading: str) -> Hit:
     url = f"doc:{file.collection_id}/{file.name}"
-    return Hit(url=url, title=file.title or file.name, text=text, page=page)
+    return Hit(url=url, title=file.title or file.name, text=text, page=page, heading=heading)
 
 
 def passages_of(collection_ids: Ids, url: str) -> list[Hit]:
@@ -126,9 +126,9 @@ def passages_of(collection_ids: Ids, url: str) -> list[Hit]:
     ids = [pk for pk in collection_ids if str(pk) == collection]
     files = File.objects.filter(collection_id__in=ids, name=name, status=File.Status.READY)
     return [
-        _hit(file, text, page)
+        _hit(file, *chunk)
         for file in files.defer("content")
-        for text, page in file.chunks.order_by("position").values_list("text", "page")
+        for chunk in file.chunks.order_by("position").values_list("text", "page", "heading")
     ]
 
 

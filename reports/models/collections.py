@@ -57,6 +57,7 @@ class Chunk(models.Model):
     file = models.ForeignKey(File, models.CASCADE, related_name="chunks")
     position = models.PositiveIntegerField()
     page = models.PositiveIntegerField(null=True, blank=True)
+    heading = models.TextField(blank=True)
     text = models.TextField()
     terms = models.TextField()
 

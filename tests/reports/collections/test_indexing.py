@@ -5,9 +5,11 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from agents.evidence.records import Part
 from reports.collections import indexing
 from reports.collections.files import add_file
 from reports.collections.indexing import Indexer, index_in_background, index_pending, progress
+from reports.collections.search import passages_of, search
 from reports.models import Chunk, Collection, File
 
 pytestmark = pytest.mark.django_db
@@ -44,11 +46,13 @@ def test_a_long_file_is_stored_whole_over_many_transactions(collection, monkeypa
     assert "\n\n".join(texts()) == text
 
 
-def test_a_heading_opens_a_passage(collection):
-    prose = "Some extraordinarily long words characterise this introduction. " * 5
-    add_file(collection, "a.md", f"{prose}\n## Costs\n{prose}".encode())
+def test_a_passage_keeps_its_heading(collection, monkeypatch):
+    monkeypatch.setattr(indexing, "cut", lambda page: [Part(text="Wafers.", heading="A > Costs")])
+    add_file(collection, "a.txt", b"Wafers.")
     index_pending()
-    assert texts() == [prose.strip(), f"Costs\n\n{prose.strip()}"]
+    (hit,) = search([collection.pk], "wafers", 5)
+    assert hit.heading == "A > Costs"
+    assert passages_of([collection.pk], hit.url) == [hit]
 
 
 def test_a_fault_of_our_own_fails_one_file_and_not_the_queue(collection, monkeypatch):
@@ -70,13 +74,13 @@ def test_a_dead_indexers_file_is_taken_over_without_doubling(collection):
 
 def test_an_indexer_that_lost_its_claim_writes_nothing(collection, monkeypatch):
     add_file(collection, "a.txt", b"Words.")
-    cut = indexing.passages_of
+    cut = indexing.cut
 
     def stall(page):
         File.objects.update(claimed_at=timezone.now())
         return cut(page)
 
-    monkeypatch.setattr(indexing, "passages_of", stall)
+    monkeypatch.setattr(indexing, "cut", stall)
     indexer = Indexer(File.objects.all())
     while indexer.step():
         pass
