@@ -1,10 +1,13 @@
 """Who may see and do what. Pages, API, WebSockets, downloads and admin all ask here."""
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.db.models.functions import Left
 
 from agents.run.decisions import ACTIONS, NO_MODEL
-from reports.models import Approval, Collection, Policy, Report, Role, User
+from reports.models import Approval, Collection, Policy, Report, Role, Source, User
 from reports.workflow.errors import NotAllowed
+
+FILE = "doc:"
 
 
 def _through(model: type[Model], users: str, groups: str, user: User, field: str) -> list[QuerySet]:
@@ -43,6 +46,40 @@ def inbox(user: User) -> QuerySet[Approval]:
 
 def usable_collections(user: User | None) -> QuerySet[Collection]:
     return Collection.objects.filter(Q(owner=user) | Q(is_sample=True))
+
+
+def private_sources(user: User | None) -> QuerySet[Source]:
+    """What any run has taken from files that this user may not open, deleted ones included."""
+    allowed = [f"{FILE}{pk}" for pk in usable_collections(user).values_list("pk", flat=True)]
+    from_files = Source.objects.filter(url__startswith=FILE)
+    return from_files.alias(collection=Left("url", len(FILE) + 36)).exclude(collection__in=allowed)
+
+
+def open_to(user: User | None) -> Q:
+    """The reports whose working this user may see, if they may see the report at all.
+
+    The working is all that a run writes on its way to a draft: checklist, plan, progress, list
+    of sources, streamed text and errors. It can repeat anything that the run drew on, so it is
+    for those who may see all of that. `reports.workflow.privacy` has what the others get.
+    """
+    collections = Collection.objects.filter(reports=OuterRef("pk"))
+    draws_on_more = (
+        Q(Exists(collections.exclude(pk__in=usable_collections(user).values("pk"))))
+        | Q(Exists(private_sources(user).filter(report=OuterRef("pk"))))
+        # A follow-up holds its parent's question and answer, even once the parent is deleted.
+        | Q(parameters__history__0__isnull=False)
+    )
+    return Q(owner=user) | ~draws_on_more if user else ~draws_on_more
+
+
+def may_see_working(user: User | None, report: Report) -> bool:
+    is_owner = user is not None and report.owner_id == user.pk
+    return is_owner or Report.objects.filter(open_to(user), pk=report.pk).exists()
+
+
+def may_see_notes(user: User, report: Report) -> bool:
+    """Research notes, and the prompts and results of the trajectory, are the owner's alone."""
+    return may_manage(user, report)
 
 
 def may_manage(user: User, report: Report) -> bool:
