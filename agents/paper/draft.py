@@ -1,4 +1,4 @@
-"""A checked draft. All text in it is plain: no markup and no links."""
+"""A checked draft. All text in it is plain, with its styles beside it."""
 
 import hashlib
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from agents.evidence.records import Chart
+from agents.paper.styles import Stretch, Style, stretches
 from agents.text.words import count_words
 
 Verdict = Literal["supported", "partial", "unsupported", "contradicted", "unchecked"]
@@ -57,6 +58,11 @@ class Sentence(BaseModel):
     from_request: bool = False
     original: str = ""
     verified_by: Verification | None = None
+    styles: list[Style] = []
+
+    @property
+    def stretches(self) -> list[Stretch]:
+        return stretches(self.text, self.styles)
 
     @property
     def id(self) -> str:
@@ -76,12 +82,19 @@ class Row(Sentence):
 
     cells: list[str]
     doubted: list[int] = []
+    cell_styles: dict[int, list[Style]] = {}
 
 
 class Heading(BaseModel):
     kind: Literal["heading"] = "heading"
     text: str
     level: int = 2
+    styles: list[Style] = []
+    by_person: bool = False
+
+    @property
+    def sentence(self) -> Sentence:
+        return Sentence(text=self.text, styles=self.styles, by_person=self.by_person)
 
 
 class Paragraph(BaseModel):
@@ -106,11 +119,14 @@ class Table(BaseModel):
     kind: Literal["table"] = "table"
     header: list[str]
     rows: list[Row]
+    header_styles: dict[int, list[Style]] = {}
 
 
 class Code(BaseModel):
     kind: Literal["code"] = "code"
     text: str
+    language: str = ""
+    by_person: bool = False
 
 
 class Figure(BaseModel):
