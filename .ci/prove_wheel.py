@@ -94,6 +94,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         footnote = install(uv, Path(folder))
         os.environ.update(FOOTNOTE_HOME=f"{folder}/home", FOOTNOTE_SOURCES="documents")
+        os.environ["FOOTNOTE_EMBEDDING_MODEL"] = "off"
         os.chdir(folder)
         prove_server(footnote)
         prove_research(footnote)

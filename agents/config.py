@@ -58,6 +58,8 @@ class Config(BaseModel):
     model_concurrency: PositiveInt | None = None
     model_timeout: PositiveFloat | None = None
     prices: Prices = {}
+    embedding_model: str = "Xenova/all-MiniLM-L6-v2"
+    embedding_languages: Names = ()
 
     sources: Names = ()
     source_timeout: PositiveFloat = 20

@@ -15,6 +15,7 @@ for name in ("DATABASE_URL", "REDIS_URL"):
 
 os.environ["FOOTNOTE_HOME"] = tempfile.mkdtemp(prefix="footnote-test-")
 os.environ["FOOTNOTE_SOURCES"] = "searxng,documents"
+os.environ["FOOTNOTE_EMBEDDING_MODEL"] = "off"
 atexit.register(shutil.rmtree, os.environ["FOOTNOTE_HOME"], ignore_errors=True)
 
 with chdir(os.environ["FOOTNOTE_HOME"]):

@@ -34,7 +34,8 @@ class Trial:
         settings: Mapping[str, str] | None = None,
         **request: Any,
     ) -> None:
-        config = Config.load({**(model.settings if model else {}), **(settings or {})})
+        offline = {"FOOTNOTE_EMBEDDING_MODEL": "off"}  # A test must not download a model.
+        config = Config.load({**offline, **(model.settings if model else {}), **(settings or {})})
         entries = [Entry(plugin.name, "test", "0", plugin) for plugin in (strategy, *plugins)]
         sources = [plugin.name for plugin in plugins if issubclass(plugin, Source)]
         self._registry = Registry(config, entries=entries)

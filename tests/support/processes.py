@@ -90,7 +90,8 @@ class Process:
         ours = re.compile(r"FOOTNOTE_|OPENAI_|SEARXNG_|DJANGO_|DATABASE_URL|REDIS_URL|.*_API_KEY")
         inherited = {name: value for name, value in os.environ.items() if not ours.match(name)}
         self.home, self.log, self.process = home, home / "process.log", None
-        self.environment = inherited | {"FOOTNOTE_HOME": str(home)} | settings
+        usual = {"FOOTNOTE_HOME": str(home), "FOOTNOTE_EMBEDDING_MODEL": "off"}
+        self.environment = inherited | usual | settings
 
     def start(self, wait=True):
         self._logged = self.log.stat().st_size if self.log.exists() else 0
