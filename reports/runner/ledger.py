@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Case, When
 from django.utils import timezone
 
 from agents.config import Config
@@ -59,7 +60,12 @@ class DatabaseLedger:
         stored = Report.objects.values_list("brief", flat=True).get(pk=report.pk)
         self.brief = Brief.model_validate(stored) if stored else None
         self.research_notes = [note.as_record() for note in report.notes.all()]
-        self.steps = [records.Step(**row) for row in report.steps.values(*REPLAYED)]
+        # A tool's arguments are still needed: a report lists the programs that it ran.
+        steps = report.steps.annotate(arguments=Case(When(kind="tool", then="input")))
+        self.steps = [
+            records.Step(input=row.pop("arguments"), **row)
+            for row in steps.values("arguments", *REPLAYED)
+        ]
         self.notes = list(
             report.events.filter(type="note").exclude(key="").values_list("data", flat=True)
         )
