@@ -40,20 +40,38 @@ def fill(desk):
     eventually(lambda: desk.statuses()["waiting"] == 3, 180)
 
 
-def pack(home, secrets):
+def pack(server, name, most_bytes=MOST_BYTES, extra=()):
+    """Store a stopped server's databases, and any `extra` files of its home, with no secret."""
+    home = server.home
+    secrets = [value for (value,) in server.query("SELECT value FROM reports_storedsetting")]
+    secrets += [str(home), sys.prefix, str(FOLDERS.parents[2])]
+    for table in PRIVATE_TABLES:
+        server.query(f"DELETE FROM {table}")
+    for database in DATABASES:
+        with closing(sqlite3.connect(home / database)) as connection:
+            connection.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w:xz") as archive:
-        for name in DATABASES:
-            with closing(sqlite3.connect(home / name)) as database:
-                database.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
-            content = (home / name).read_bytes()
+        for path in (*(home / database for database in DATABASES), *extra):
+            content = path.read_bytes()
             if found := [text for text in secrets if text.encode() in content]:
-                raise SystemExit(f"{name} holds {found[0]}, which must not be committed.")
+                raise SystemExit(f"{path.name} holds {found[0]}, which must not be committed.")
             # A new entry names no user and no time.
-            entry = tarfile.TarInfo(name)
+            entry = tarfile.TarInfo(path.relative_to(home).as_posix())
             entry.size = len(content)
             archive.addfile(entry, io.BytesIO(content))
-    return packed.getvalue()
+    if packed.tell() > most_bytes:
+        raise SystemExit(f"The folder takes {packed.tell():,} bytes, over {most_bytes:,}.")
+    FOLDERS.mkdir(exist_ok=True)
+    (path := FOLDERS / f"{name}.tar.xz").write_bytes(packed.getvalue())
+    print(f"Wrote {packed.tell():,} bytes to {path}")
+
+
+def unpack(archive, home):
+    with tarfile.open(archive) as folder:
+        for entry in folder:
+            (home / entry.name).parent.mkdir(parents=True, exist_ok=True)
+            (home / entry.name).write_bytes(folder.extractfile(entry).read())
 
 
 def main():
@@ -61,15 +79,7 @@ def main():
         with Server(Path(folder), model.settings | web.settings) as server:
             fill(Desk(server))
             server.stop()
-        secrets = [value for (value,) in server.query("SELECT value FROM reports_storedsetting")]
-        for table in PRIVATE_TABLES:
-            server.query(f"DELETE FROM {table}")
-        packed = pack(server.home, [*secrets, folder, sys.prefix, str(FOLDERS.parents[2])])
-    if len(packed) > MOST_BYTES:
-        raise SystemExit(f"The folder takes {len(packed):,} bytes, over {MOST_BYTES:,}.")
-    FOLDERS.mkdir(exist_ok=True)
-    (path := FOLDERS / f"{version()}.tar.xz").write_bytes(packed)
-    print(f"Wrote {len(packed):,} bytes to {path}")
+        pack(server, version())
 
 
 if __name__ == "__main__":

@@ -1,16 +1,14 @@
 """Every committed data folder opens, reads and finishes with today's code."""
 
-import tarfile
-
 import pytest
 
-from tests.compatibility.generate import DATABASES, FOLDERS
+from tests.compatibility.generate import FOLDERS, unpack
 from tests.support.desk import Desk
 from tests.support.processes import Server
 
 pytestmark = pytest.mark.sqlite
 
-ARCHIVES = sorted(FOLDERS.glob("*.tar.xz"))
+ARCHIVES = sorted(FOLDERS.glob("[0-9]*.tar.xz"))
 
 
 def test_there_is_a_folder_to_open():
@@ -19,9 +17,7 @@ def test_there_is_a_folder_to_open():
 
 @pytest.mark.parametrize("archive", ARCHIVES, ids=lambda path: path.name)
 def test_the_folder_opens_and_its_runs_finish(archive, tmp_path, model, web):
-    with tarfile.open(archive) as folder:
-        for name in DATABASES:
-            (tmp_path / name).write_bytes(folder.extractfile(name).read())
+    unpack(archive, tmp_path)
     server = Server(tmp_path, model.settings | web.settings)
     [(signed,)] = server.query("SELECT text FROM reports_document")
 
