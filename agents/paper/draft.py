@@ -171,6 +171,7 @@ class Draft(BaseModel):
     disagreements: list[Sentence] = []
     dropped: list[Sentence] = []
     check_failure: str = ""
+    title_by_person: bool = False
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -179,6 +180,13 @@ class Draft(BaseModel):
     @property
     def claims(self) -> list[Sentence]:
         return [sentence for sentence in self.sentences if sentence.verdict]
+
+    @property
+    def typed(self) -> list[str]:
+        """All that people have worded, as against models."""
+        blocks = (block for block in self.blocks if isinstance(block, Heading | Code))
+        parts: list[Sentence | Heading | Code] = [*self.sentences, *blocks]
+        return [self.title] * self.title_by_person + [part.text for part in parts if part.by_person]
 
     @property
     def words(self) -> int:

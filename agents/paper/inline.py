@@ -1,38 +1,29 @@
 """From a line of Markdown to plain sentences and the passages that each one cites."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from markdown_it.token import Token
 
 from agents.paper.draft import Sentence
-from agents.text.links import has_link, remove_links
+from agents.paper.markup import BREAK, CITED, GONE, MARKER, SHIELD_ADDRESS, UNSHIELD, flatten
+from agents.paper.styles import StyledText
+from agents.text.links import ADDRESS, without_links
 from agents.text.sentences import ends_sentence, sentence_spans
 from agents.text.words import UNSPACED
 
-# Private-use characters stand in for a marker, a line break, and signs that must stay text.
-_CITED, _BREAK = "\uf8e0", "\uf8e1"
-_SIGNS, _SHIELDED = "[(【（［<*", "\uf8e2\uf8e3\uf8e4\uf8e5\uf8e6\uf8e7\uf8e8"
-_SHIELD, _UNSHIELD = str.maketrans(_SIGNS, _SHIELDED), str.maketrans(_SHIELDED, _SIGNS)
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u202a-\u202e\ud800-\udfff\uf8e0-\uf8e8\ufeff]")
-
-# Models that write Russian also write the P in Cyrillic.
-_ID = r"[PpРр] ?\d{1,9}"
-_IDS = rf"{_ID}(?:(?: ?[,;，、،&–-] ?| | and |, and )(?:{_ID}|\d{{1,9}}))*"
-_MARKER = re.compile(
-    rf" ?(?:\[\[{_IDS}\]\]|[\[【［] ?(?:\^|[^\W\d]+:? )?{_IDS} ?[\]】］]"
-    rf"|[(（](?:(?i:see|sources?:?|passages?) )?{_IDS}[)）])"
-)
+_TYPED_MARKER = re.compile(r" ?\[P\d{1,9}(?:[,;] ?P?\d{1,9})*\]")
 _PLACEHOLDER = re.compile(r" ?\[P(?:#|n|\?|x+|…|\.\.\.)?\]| ?\[P\d*(?:, ?P?\d*)*$")
 _NUMBERS = r"\[\d{1,3}(?: ?[,–-] ?\d{1,3})*\]"
 FOOTNOTE_MARK = re.compile(
-    rf"(?:^| |(?<=[.,;:!?”\"。，{UNSPACED}{_CITED}]))(?:{_NUMBERS})+"
+    rf"(?:^| |(?<=[.,;:!?”\"。，{UNSPACED}{CITED}]))(?:{_NUMBERS})+"
     r"| ?\[\^\w+\]| ?【\d+(?:[:†][^】]*)?】| ?\[citation needed\]"
 )
-_MARKER_GROUP = re.compile(rf" ?[(\[](?:\w+:?)?({_CITED}[{_CITED},; ]*)[)\]]")
-_BETWEEN_MARKERS = re.compile(rf"(?<={_CITED})(?:[,;，、]| and)(?={_CITED})")
+_MARKER_GROUP = re.compile(rf" ?[(\[](?:\w+:?)?({CITED}[{CITED},; ]*)[)\]]")
+_BETWEEN_MARKERS = re.compile(rf"(?<={CITED})(?:[,;，、]| and)(?={CITED})")
 _HIDDEN_HTML = re.compile(
     r"<!--.{0,2000}?-->|<(script|style|iframe|svg)\b.{0,2000}?</\1 ?>", re.IGNORECASE
 )
@@ -43,24 +34,41 @@ _HTML = re.compile(
     re.IGNORECASE,
 )
 _LEFTOVER_BOLD = re.compile(r"\*\*(?=\S)([^*]+?)\*\*")
-_EMPTY_ANCHOR = re.compile(
-    r"\W*(?:(?:sources?|link|here|ref|reference|url|read more|quelle|источник|ссылка|манбаъ"
-    r"|来源|出典|المصدر|fuente)? ?\d*|[\w.-]+\.(?:com|org|net|gov|edu|io))\W*",
-    re.IGNORECASE,
-)
-_GONE = "\x00"
 _AROUND_GONE = re.compile(r" ?[(\[（](?:\w+:? )?\x00[\x00,; ]*[)\]）]| ?\x00(?:[,;] ?\x00)*")
+_PLACES = re.compile(f"[{CITED}{BREAK}]|$")
+_STOP = re.compile(r"[.!?。！？]")
 
 
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text)
+@dataclass(frozen=True)
+class Wording:
+    """Whose words are read. A person's stay as typed; a model's keep only a person's `links`."""
+
+    by_person: bool = False
+    links: frozenset[str] = frozenset()
+
+    def unlinked(self, line: StyledText) -> StyledText:
+        """The line less the addresses that may not stay. Those that may are styled as links."""
+        if not (self.by_person or self.links):
+            return without_links(line, StyledText.sub)
+
+        def keep(address: re.Match[str]) -> StyledText:
+            words = line[address.start() : address.end()]
+            if not self.by_person and address[0] not in self.links:
+                return words
+            if address[0].startswith(("http://", "https://")):
+                words.add("link", 0, len(words.text))
+            return words.translate(SHIELD_ADDRESS)
+
+        kept = line.sub(ADDRESS, keep)
+        return (kept if self.by_person else without_links(kept, StyledText.sub)).translate(UNSHIELD)
 
 
 @dataclass
 class Line:
-    """Plain text, with the offsets at which markers and line breaks stood."""
+    """Styled text, with the offsets at which markers and line breaks stood."""
 
-    text: str = ""
+    wording: Wording
+    styled: StyledText = field(default_factory=StyledText.of)
     markers: list[tuple[int, list[int]]] = field(default_factory=list)
     breaks: list[int] = field(default_factory=list)
 
@@ -68,61 +76,90 @@ class Line:
     def passages(self) -> list[int]:
         return list(dict.fromkeys(number for _, numbers in self.markers for number in numbers))
 
-    @property
-    def plain(self) -> str:
-        return _tidy(self.text)
+    def whole(self) -> Sentence:
+        """The line uncut, as a heading or a cell is."""
+        return self._sentence(0, len(self.styled.text))
 
     def sentences(self, language: str) -> list[Sentence]:
         cuts = {*self.breaks, *(at for at, _ in self.markers if self._closes_sentence(at))}
-        edges = sorted({0, *cuts, len(self.text)})
+        edges = sorted({0, *cuts, len(self.styled.text)})
         starts, sentences = [], []
         for left, right in pairwise(edges):
-            for start, end in sentence_spans(self.text[left:right], language):
-                text = _tidy(self.text[left + start : left + end])
-                if any(map(str.isalnum, text)):
+            for start, end in spans_outside_code(self.styled[left:right], language):
+                sentence = self._sentence(left + start, left + end)
+                if any(map(str.isalnum, sentence.text)) or self.wording.by_person:
                     starts.append(left + start)
-                    sentences.append(Sentence(text=text))
+                    sentences.append(sentence)
         for at, numbers in self.markers if sentences else ():
-            owner = sentences[max(0, sum(start < at for start in starts) - 1)]
+            owner = sentences[max(0, bisect_left(starts, at) - 1)]
             owner.passages = list(dict.fromkeys(owner.passages + numbers))
         return sentences
 
+    def _sentence(self, start: int, end: int) -> Sentence:
+        words = self.wording.unlinked(self.styled[start:end]).squeezed()
+        return Sentence(text=words.text, styles=words.styles)
+
     def _closes_sentence(self, at: int) -> bool:
         """A marker after a stop settles it, even where the stop is that of "the U.S."."""
-        following = self.text[at : at + 2].lstrip()[:1]
-        opens = following.isalnum() and not following.islower()
-        return opens and ends_sentence(self.text[max(0, at - 8) : at])
+        following = self.styled[at : at + 2].squeezed()[:1]
+        is_code = any("code" in kinds for kinds in following.kinds)
+        opens = is_code or (following.text.isalnum() and not following.text.islower())
+        return opens and ends_sentence(self.styled.text[max(0, at - 8) : at])
 
 
-def read_line(tokens: Sequence[Token]) -> Line:
-    text = " ".join(_flatten(tokens).split())
-    text = _HTML.sub(lambda tag: " " if tag[1] else "", _HIDDEN_HTML.sub("", text))
-    text = _LEFTOVER_BOLD.sub(r"\1", _AROUND_GONE.sub("", text))
+def spans_outside_code(line: StyledText, language: str) -> list[tuple[int, int]]:
+    """Where sentences start and end, given that no stop in code ends one."""
+    masked = _STOP.sub(
+        lambda stop: "x" if "code" in line.kinds[stop.start()] else stop[0], line.text
+    )
+    return sentence_spans(masked, language)
+
+
+def read_line(tokens: Sequence[Token], wording: Wording, known: Container[int] | None) -> Line:
+    """`known` holds the passages that exist. In a person's line, any other marker is text."""
     cited: list[list[int]] = []
 
     def note(marker: re.Match[str]) -> str:
-        cited.append(_numbers(marker[0]))
-        return _CITED
+        numbers = _numbers(marker[0])
+        if wording.by_person and known is not None and not all(n in known for n in numbers):
+            return marker[0]
+        cited.append(numbers)
+        return CITED
 
-    text = FOOTNOTE_MARK.sub("", _PLACEHOLDER.sub("", _MARKER.sub(note, text)))
-    text = _MARKER_GROUP.sub(lambda group: _CITED * group[1].count(_CITED), text)
-    text = remove_links(_BETWEEN_MARKERS.sub("", text).translate(_UNSHIELD))
-    line = Line()
-    for piece in re.split(f"([{_CITED}{_BREAK}])", text):
-        if piece == _CITED:
-            line.markers.append((len(line.text), cited[len(line.markers)]))
-        elif piece == _BREAK:
-            line.breaks.append(len(line.text))
-            line.text += " "
-        else:
-            # The marker took the space before it: "as [P1]shown", or "Done. [P1]Next".
-            joins = line.text[-1:].isascii() and line.text[-1:].strip() and piece[:1].isalnum()
-            line.text += " " + piece if joins and piece[0].isascii() else piece
+    text = flatten(tokens, wording.by_person).squeezed()
+    if wording.by_person:
+        text = text.sub(_TYPED_MARKER, note).sub(re.compile(GONE), "")
+    else:
+        text = _without_markup(text).sub(MARKER, note).sub(_PLACEHOLDER, "").sub(FOOTNOTE_MARK, "")
+        text = text.sub(_MARKER_GROUP, lambda group: CITED * group[1].count(CITED))
+        text = text.sub(_BETWEEN_MARKERS, "")
+    text = wording.unlinked(text.translate(UNSHIELD))
+    line, done = Line(wording), 0
+    for place in _PLACES.finditer(text.text):
+        piece, done = text[done : place.start()], place.end()
+        # The marker took the space before it: "as [P1]shown", or "Done. [P1]Next".
+        last, first = line.styled.text[-1:], piece.text[:1]
+        if (last + first).isascii() and last.strip() and first.isalnum():
+            line.styled.extend(StyledText.of(" "))
+        line.styled.extend(piece)
+        if place[0] == CITED:
+            line.markers.append((len(line.styled.text), cited[len(line.markers)]))
+        elif place[0] == BREAK:
+            line.breaks.append(len(line.styled.text))
+            line.styled.extend(StyledText.of(" "))
     return line
 
 
-def _tidy(text: str) -> str:
-    return " ".join(remove_links(text).split())
+def _without_markup(text: StyledText) -> StyledText:
+    bare = text.sub(_HIDDEN_HTML, "").sub(_HTML, lambda tag: " " if tag[1] else "")
+    bare = bare.sub(_AROUND_GONE, "")
+
+    def bold(found: re.Match[str]) -> StyledText:
+        words = bare[found.start(1) : found.end(1)]
+        words.add("bold", 0, len(words.text))
+        return words
+
+    return bare.sub(_LEFTOVER_BOLD, bold)
 
 
 def _numbers(marker: str) -> list[int]:
@@ -131,58 +168,3 @@ def _numbers(marker: str) -> list[int]:
         start, end = int(first), int(last or first)
         numbers += range(start, end + 1) if 0 <= end - start < 10 else [start, end]
     return numbers
-
-
-def _flatten(tokens: Sequence[Token]) -> str:
-    text = ""
-    links: list[tuple[int, str]] = []
-    closers: list[str] = []
-    for index, token in enumerate(tokens):
-        match token.type:
-            case "text":
-                text += token.content
-            case "text_special" | "code_inline":
-                content = printable(token.content)
-                text += content if _is_marker(token) else content.translate(_SHIELD)
-            case "softbreak":
-                text += " "
-            case "hardbreak":
-                text += _BREAK
-            case "image":
-                text += _GONE
-            case "em_open" | "strong_open":
-                literal = _is_literal(token, text, tokens[index + 1 : index + 3])
-                closers.append(token.markup.translate(_SHIELD) if literal else "")
-                text += closers[-1]
-            case "em_close" | "strong_close":
-                text += closers.pop()
-            case "link_open":
-                links.append((len(text), str(token.attrs["href"])))
-            case "link_close":
-                start, address = links.pop()
-                text = text[:start] + _anchor(text[start:], address)
-    return text
-
-
-def _is_marker(token: Token) -> bool:
-    return token.type == "code_inline" and bool(re.fullmatch(rf"\[{_IDS}\]", token.content))
-
-
-def _is_literal(token: Token, before: str, after: Sequence[Token]) -> bool:
-    """Whether what Markdown takes for emphasis is `2*3*4`, `count(*)` or `__init__`."""
-    inside = after[0].content
-    if token.markup == "__":
-        return inside.isidentifier() and inside.islower()
-    attached = before[-1:].isascii() and (before[-1:].isalnum() or before[-1:] in ("_", ".", "/"))
-    return token.markup == "*" and (attached or inside[:1] in (")", ".", ","))
-
-
-def _anchor(anchor: str, address: str) -> str:
-    marker = f"[{address}]" if re.fullmatch(_ID, address) else ""
-    if re.fullmatch(_IDS, anchor):
-        return f"[{anchor}]{marker}"
-    if _MARKER.search(anchor):
-        return anchor + marker
-    if has_link(anchor) or _EMPTY_ANCHOR.fullmatch(anchor):
-        return marker or _GONE
-    return anchor + marker

@@ -1,7 +1,7 @@
 """The Markdown that strategies, models and editors write, with citations such as `[P12]`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from agents.evidence.records import Passage
@@ -18,26 +18,37 @@ from agents.paper.draft import (
     Table,
     sentences_in,
 )
-from agents.paper.inline import FOOTNOTE_MARK
+from agents.paper.inline import FOOTNOTE_MARK, spans_outside_code
+from agents.paper.markup import fenced, inline_markdown
 from agents.paper.mending import HEADING, lines_of
 from agents.paper.parsing import Parser
-from agents.text.sentences import ends_sentence, split_sentences
+from agents.paper.styles import Stretch, Style, StyledText, stretches
+from agents.text.sentences import ends_sentence
 from agents.text.words import count_words
 
 _SIGN = re.compile(
-    r"[\\`*\[\]<|]|~(?=~)|(?<=~)~|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=#*$)"
+    r"[\\`*\[\]<]|~(?=~)|(?<=~)~|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=#*$)"
     r"|\((?=(?:\w+:? )?[PpРр] ?\d)"
 )
 # Markdown escapes only ASCII signs; the others are written as character references.
 _WIDE_SIGN = re.compile(r"[【［]|（(?=(?:\w+:? )?[PpРр] ?\d)|^•")
-_BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+#>]))")
+_BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+#>|]|:-))")
 
 
 def parse_manuscript(
-    markdown: str, language: str, passages: Mapping[int, Passage]
+    markdown: str,
+    language: str,
+    passages: Mapping[int, Passage],
+    *,
+    previous: Draft | None = None,
+    by_person: bool = False,
 ) -> tuple[str, list[Block]]:
-    """The title, if any, and the blocks as plain text, citing only passages that exist."""
-    return Parser(language, passages).parse(markdown)
+    """The title, if any, and the blocks as plain text, citing only passages that exist.
+
+    Text `by_person` stays as it was typed. A model's loses its links, but for those that a
+    person put into the `previous` draft.
+    """
+    return Parser(language, passages, previous, by_person).parse(markdown)
 
 
 def write_manuscript(draft: Draft) -> str:
@@ -119,9 +130,8 @@ def without(blocks: Sequence[Block], sentences: Sequence[Sentence]) -> list[Bloc
                 items = [item for item in map(rest, block.items) if item.sentences]
                 block = block.model_copy(update={"items": items})
             case Table():
-                block = Table(
-                    header=block.header, rows=[r for r in block.rows if id(r) not in gone]
-                )
+                rows = [row for row in block.rows if id(row) not in gone]
+                block = block.model_copy(update={"rows": rows})
         if isinstance(block, Heading | Code | Figure) or any(sentences_in(block)):
             kept.append(block)
     return kept
@@ -140,8 +150,21 @@ def _is_cut_off(block: Block, body: str) -> bool:
 
 
 def _escape(text: str) -> str:
-    text = _SIGN.sub(r"\\\g<0>", " ".join(text.split()))
-    return _BLOCK_START.sub(r"\1\\", _WIDE_SIGN.sub(lambda sign: f"&#{ord(sign[0])};", text))
+    return _write_line([Stretch(" ".join(text.split()))])
+
+
+def _escape_signs(text: str) -> str:
+    return _WIDE_SIGN.sub(lambda sign: f"&#{ord(sign[0])};", _SIGN.sub(r"\\\g<0>", text))
+
+
+def _write_line(words: Iterable[Stretch]) -> str:
+    return _BLOCK_START.sub(r"\1\\", " ".join(inline_markdown(words, _escape_signs).split()))
+
+
+def _write_cells(cells: list[str], styles: dict[int, list[Style]]) -> str:
+    words = (stretches(cell, styles.get(place, [])) for place, cell in enumerate(cells))
+    written = (" ".join(inline_markdown(cell, _escape_signs).split()) for cell in words)
+    return " | ".join(cell.replace("|", "\\|") for cell in written)
 
 
 def _markers(sentence: Sentence) -> str:
@@ -151,9 +174,14 @@ def _markers(sentence: Sentence) -> str:
 
 def _write_paragraph(paragraph: Paragraph, language: str, indent: str = "") -> str:
     texts = [sentence.text for sentence in paragraph.sentences]
+    line = StyledText.of()
+    for sentence in paragraph.sentences:
+        for stretch in [*sentence.stretches, Stretch(" ")]:
+            line.extend(StyledText.of(*stretch))
+    found = [line.text[start:end] for start, end in spans_outside_code(line, language)]
     # Where a space would not show the end of a sentence, a line break does.
-    gap = " " if split_sentences(" ".join(texts), language) == texts else f"\\\n{indent}"
-    return gap.join(_escape(s.text) + _markers(s) for s in paragraph.sentences)
+    gap = " " if found == texts else f"\\\n{indent}"
+    return gap.join(_write_line(s.stretches) + _markers(s) for s in paragraph.sentences)
 
 
 def _write_blocks(blocks: Sequence[Block], language: str) -> str:
@@ -168,7 +196,7 @@ def _write_blocks(blocks: Sequence[Block], language: str) -> str:
 def _write_block(block: Block, language: str) -> str:
     match block:
         case Heading():
-            return f"{'#' * block.level} {_escape(block.text)}"
+            return f"{'#' * block.level} {_write_line(block.sentence.stretches)}"
         case Paragraph():
             return _write_paragraph(block, language)
         case Bullets():
@@ -178,13 +206,14 @@ def _write_block(block: Block, language: str) -> str:
             )
         case Table():
             lines = [
-                " | ".join(map(_escape, block.header)),
+                _write_cells(block.header, block.header_styles),
                 " | ".join("---" for _ in block.header),
             ]
-            lines += (" | ".join(map(_escape, row.cells)) + _markers(row) for row in block.rows)
+            lines += (
+                _write_cells(row.cells, row.cell_styles) + _markers(row) for row in block.rows
+            )
             return "\n".join(f"| {line} |" for line in lines)
         case Code():
-            fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", block.text)))
-            return f"{fence}\n{block.text}\n{fence}"
+            return fenced(block.text, block.language)
         case Figure():
             return f"![{_escape(block.chart.title)}](P{block.passage})"

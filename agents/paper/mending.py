@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from agents.paper.inline import printable
+from agents.paper.markup import printable
 from agents.text.links import has_link
 
 HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
@@ -39,10 +39,16 @@ def lines_of(markdown: str) -> Iterator[tuple[str, bool]]:
             fence = ""
 
 
-def mend(markdown: str) -> str:
+def is_reference_heading(text: str) -> bool:
+    return bool(_REFERENCES.fullmatch(text))
+
+
+def mend(markdown: str, keep_references: bool = False) -> str:
     """Drop a model's own list of references, and make its tables and bullets well formed."""
     mended: list[str] = []
-    lines = _without_references(list(lines_of(markdown)))
+    lines = list(lines_of(markdown))
+    if not keep_references:
+        lines = [x for x in _without_references(lines) if x[1] or not _FOOTNOTE.match(x[0])]
     for (is_code, is_table), group in groupby(lines, lambda x: (x[1], x[0].lstrip()[:1] == "|")):
         run = [line for line, _ in group]
         if is_code:
@@ -50,7 +56,7 @@ def mend(markdown: str) -> str:
         elif is_table and len(run) > 1 and not _is_rule(_cells(run[0])):
             mended += ["", *_table(run), ""]
         else:
-            mended += (re.sub(r"^(\s*)• ?", r"\1- ", x) for x in run if not _FOOTNOTE.match(x))
+            mended += (re.sub(r"^(\s*)• ?", r"\1- ", x) for x in run)
     return "\n".join(mended)
 
 
@@ -60,7 +66,7 @@ def _without_references(lines: list[tuple[str, bool]]) -> Iterator[tuple[str, bo
         if index < skip_to:
             continue
         labelled = HEADING.match(line) or line.rstrip().endswith((":", "：", "**"))
-        if labelled and not is_code and _REFERENCES.fullmatch(line):
+        if labelled and not is_code and is_reference_heading(line):
             ends = (i for i in range(index + 1, len(lines)) if _opens_section(*lines[i]))
             end = next(ends, len(lines))
             # A section called "Sources" may also be about sources, and then it cites passages.

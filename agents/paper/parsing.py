@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from agents.evidence.records import Chart, Passage
@@ -11,6 +10,7 @@ from agents.paper.draft import (
     Block,
     Bullets,
     Code,
+    Draft,
     Figure,
     Heading,
     Paragraph,
@@ -18,39 +18,40 @@ from agents.paper.draft import (
     Sentence,
     Table,
 )
-from agents.paper.inline import Line, read_line
-from agents.paper.mending import mend
-from agents.text.links import OMITTED, remove_links
+from agents.paper.inline import Line, Wording, read_line
+from agents.paper.markup import LANGUAGE, MARKDOWN, TYPED_MARKDOWN
+from agents.paper.mending import is_reference_heading, mend
+from agents.paper.styles import Style, StyledText
+from agents.text.links import ADDRESS, OMITTED, remove_links
 
 _BARE_LABEL = re.compile(r"\w+ ?[:：]")
-
-
-class _Markdown(MarkdownIt):
-    def validateLink(self, url: str) -> bool:
-        """Take every link for one, so that it is removed. None is ever rendered."""
-        return True
-
-
-# Models indent prose and underline paragraphs without meaning code or headings.
-# Without `text_join`, an escaped sign stays a token of its own.
-_MARKDOWN = _Markdown("commonmark", {"html": False}).enable(["table", "strikethrough"])
-_MARKDOWN.disable(["code", "lheading", "text_join"])
 
 
 class Parser:
     """Reads one manuscript. Without `passages`, every marker and figure is taken on trust."""
 
-    def __init__(self, language: str, passages: Mapping[int, Passage] | None) -> None:
+    def __init__(
+        self,
+        language: str,
+        passages: Mapping[int, Passage] | None,
+        previous: Draft | None = None,
+        by_person: bool = False,
+    ) -> None:
         self.language, self.passages = language, passages
+        typed = previous.typed if previous else []
+        links = frozenset(link for text in typed for link in ADDRESS.findall(text))
+        self.wording = Wording(by_person, links)
+        self._keep_references = by_person or any(map(is_reference_heading, typed))
         self.title = ""
         self.blocks: list[Block] = []
 
     def parse(self, markdown: str) -> tuple[str, list[Block]]:
-        tokens = iter(_MARKDOWN.parse(mend(markdown)))
+        reader = TYPED_MARKDOWN if self.wording.by_person else MARKDOWN
+        tokens = iter(reader.parse(mend(markdown, self._keep_references)))
         for token in tokens:
             match token.type:
                 case "heading_open":
-                    self._heading(int(token.tag[1]), _line(next(tokens)).plain)
+                    self._heading(int(token.tag[1]), self._line(next(tokens)).whole())
                 case "bullet_list_open" | "ordered_list_open":
                     self._list(token, _inside(token, tokens))
                 case "table_open":
@@ -63,17 +64,22 @@ class Parser:
                     self.blocks += self._figures(token)
         return self.title, self.blocks
 
-    def _heading(self, level: int, text: str) -> None:
-        text = text.removesuffix(OMITTED).rstrip()
+    def _line(self, token: Token) -> Line:
+        return read_line(token.children or [], self.wording, self.passages)
+
+    def _heading(self, level: int, words: Sentence) -> None:
+        text = words.text if self.wording.by_person else words.text.removesuffix(OMITTED).rstrip()
         if level == 1 and not self.title and not self.blocks:
             self.title = text
         elif text:
-            self.blocks.append(Heading(text=text, level=max(2, level)))
+            self.blocks.append(Heading(text=text, level=max(2, level), styles=words.styles))
 
     def _code(self, token: Token) -> None:
-        text = "\n".join(map(remove_links, token.content.split("\n"))).strip("\n")
+        lines = (self.wording.unlinked(StyledText.of(line)) for line in token.content.split("\n"))
+        text = "\n".join(map(str, lines)).strip("\n")
+        language = re.match(rf"{LANGUAGE}(?!\S)", token.info.strip())
         if text.strip():
-            self.blocks.append(Code(text=text))
+            self.blocks.append(Code(text=text, language=language[0] if language else ""))
 
     def _list(self, opening: Token, tokens: Iterator[Token]) -> None:
         """A nested list is flattened into its parent. Numbers run on past what interrupts them."""
@@ -104,34 +110,47 @@ class Parser:
             if token.type == "tr_open":
                 lines.append([])
             elif token.type == "inline":
-                lines[-1].append(_line(token))
-        head, *body = lines
-        # A column that held only markers or links is now empty.
-        columns = [i for i in range(len(head)) if any(row[i].plain for row in body)]
-        header = [head[i].plain for i in columns]
+                lines[-1].append(self._line(token))
+        head, *body = ([line.whole() for line in row] for row in lines)
+        # A column that held only markers or links is now empty. A person may mean one to be.
+        columns = [
+            i
+            for i in range(len(head))
+            if any(row[i].text for row in body)
+            or (self.wording.by_person and not any(row[i].markers for row in lines))
+        ]
+        header = [head[i].text for i in columns]
+        # A marker in the head stands for the rows that have none.
+        shared = [number for cell in lines[0] for number in cell.passages]
         rows = []
-        for row in body:
-            if any(cells := [row[i].plain for i in columns]):
+        for row, written in zip(body, lines[1:], strict=True):
+            if any(cells := [row[i].text for i in columns]):
                 pairs = zip(header, cells, strict=True)
                 text = "; ".join(
                     f"{name}: {cell}" if name else cell for name, cell in pairs if cell
                 )
-                cited = self._known([number for cell in row for number in cell.passages])
-                rows.append(Row(text=text, cells=cells, passages=cited))
+                cited = self._known([n for cell in written for n in cell.passages] or shared)
+                styles = _styles([row[i] for i in columns])
+                rows.append(Row(text=text, cells=cells, passages=cited, cell_styles=styles))
         if rows:
-            self.blocks.append(Table(header=header, rows=rows))
+            styles = _styles([head[i] for i in columns])
+            self.blocks.append(Table(header=header, rows=rows, header_styles=styles))
 
     def _sentences(self, token: Token) -> list[Sentence]:
-        line = _line(token)
-        sentences = line.sentences(self.language)
-        if sentences and sentences[-1].passages and _BARE_LABEL.fullmatch(sentences[-1].text):
-            # "Source: [P1]" cites the sentence before it.
+        sentences = self._line(token).sentences(self.language)
+        is_cited = sentences and sentences[-1].passages and not self.wording.by_person
+        if is_cited and _BARE_LABEL.fullmatch(sentences[-1].text):
+            # "Source: [P1]" cites the sentence before it, or the table above it.
             label = sentences.pop()
-            for sentence in sentences[-1:]:
-                sentence.passages += label.passages
+            for sentence in sentences[-1:] or self._uncited_rows():
+                sentence.passages = self._known(sentence.passages + label.passages)
         for sentence in sentences:
             sentence.passages = self._known(sentence.passages)
         return sentences
+
+    def _uncited_rows(self) -> list[Row]:
+        tables = (block for block in self.blocks[-1:] if isinstance(block, Table))
+        return [row for table in tables for row in table.rows if not row.passages]
 
     def _known(self, numbers: list[int]) -> list[int]:
         return [n for n in dict.fromkeys(numbers) if self.passages is None or n in self.passages]
@@ -139,7 +158,7 @@ class Parser:
     def _figures(self, token: Token) -> Iterator[Figure]:
         for image in token.children or []:
             cited = re.fullmatch(r"[Pp](\d{1,9})", str(image.attrs.get("src", "")))
-            if cited and (chart := self._chart(int(cited[1]), _line(image).plain)):
+            if cited and (chart := self._chart(int(cited[1]), self._line(image).whole().text)):
                 yield Figure(chart=chart, passage=int(cited[1]))
 
     def _chart(self, number: int, title: str) -> Chart | None:
@@ -149,8 +168,8 @@ class Parser:
         return chart and chart.model_copy(update={"title": title or remove_links(chart.title)})
 
 
-def _line(token: Token) -> Line:
-    return read_line(token.children or [])
+def _styles(cells: list[Sentence]) -> dict[int, list[Style]]:
+    return {place: cell.styles for place, cell in enumerate(cells) if cell.styles}
 
 
 def _inside(opening: Token, tokens: Iterator[Token]) -> Iterator[Token]:

@@ -60,6 +60,9 @@ class StyledText:
     def of(cls, text: str = "", kinds: Kinds = PLAIN) -> "StyledText":
         return cls(text, [kinds] * len(text))
 
+    def __str__(self) -> str:
+        return self.text
+
     def __getitem__(self, part: slice) -> "StyledText":
         return StyledText(self.text[part], self.kinds[part])
 

@@ -10,6 +10,8 @@ _GERMAN = re.compile(
 )
 _END = re.compile(r"""[.!?…。！？؟۔।።։][\s"'”’“»«)\]）」』*_]*$""")
 _MARKERS = re.compile(r"(?:\s*[\[【(][Pp]\d+(?:[,; ]+[Pp]?\d+)*[\]】)])+\s*$")
+# A stop with no space after it, as in ASP.NET, cgi.FieldStorage or search?Query.
+_IN_NAME = re.compile(r"[!-~][!-~]|[.!?]\w(?<![\u3000-\ud7ff])")
 # Stops that end no sentence, whatever follows, and those that end none before a small letter.
 _NEVER_ENDS = re.compile(r"(?:^|[\s(])(?:т\. ?[екн]|e\.g|i\.e|vs|cf|z\. ?B|d\. ?h|bzw|ca)\.\s*$")
 _SELDOM_ENDS = re.compile(r"(?:^|[\s(.])(?:[^\W\d_]|etc|al|approx|Inc|Ltd|тыс|млн|млрд)\.\s*$")
@@ -30,7 +32,10 @@ def sentence_spans(text: str, language: str = "") -> list[tuple[int, int]]:
     for piece in sentencex.segment(_rules(valid, language), valid):
         if not (piece := piece.strip()) or (start := valid.find(piece, position)) < 0:
             continue
-        if previous and ("\n" in valid[position:start] or not _runs_on(previous, piece)):
+        in_name = start == position and _IN_NAME.match(valid, start - 1)
+        if previous and (
+            "\n" in valid[position:start] or not (in_name or _runs_on(previous, piece))
+        ):
             starts.append(start)
         position, previous = start + len(piece), piece
     spans = []
