@@ -8,6 +8,7 @@ from langgraph.types import Command, Send
 from agents.errors import BadReply, DeadEnd, LimitExceeded
 from agents.paper.draft import Draft, Heading
 from agents.paper.manuscript import split_sections, write_manuscript
+from agents.pipeline import disclosure
 from agents.pipeline.state import PipelineState
 from agents.run.records import fingerprint
 from agents.run.run import Run, current_run
@@ -25,9 +26,12 @@ async def check(state: PipelineState) -> PipelineState:
     run, change = current_run(), state.get("change") or {}
     previous = await run.ledger.load_draft(state["revision"]) if change else None
     by_person = change.get("action") == "edit"
-    draft = await run.verifier.check(state["manuscript"], previous=previous, by_person=by_person)
-    for problem in run.verifier.problems:
+    verifier = await disclosure.verifier_for(run, change)
+    draft = await verifier.check(state["manuscript"], previous=previous, by_person=by_person)
+    for problem in verifier.problems:
         run.journal.emit_once("warning", problem, "checker")
+    if previous and not await disclosure.may_show(run, draft, previous, change):
+        draft = previous.model_copy()
     if not draft.sentences and previous:
         # The reviewers get their draft back, with what the evidence contradicted listed.
         draft = previous.model_copy(update={"dropped": draft.dropped})

@@ -9,6 +9,8 @@ from agents.errors import FootnoteError
 from agents.run.plan import Plan
 
 Gate = Literal["clarify", "plan", "tools", "draft", "steps"]
+# No request chooses a disclosure: it opens when a revision would show something private.
+AnyGate = Literal[Gate, "disclosure"]
 Action = Literal["approve", "edit", "revise", "reject", "respond"]
 
 ACTIONS: dict[str, tuple[Action, ...]] = {
@@ -17,6 +19,7 @@ ACTIONS: dict[str, tuple[Action, ...]] = {
     "tools": ("approve", "edit", "respond", "reject"),
     "draft": ("approve", "edit", "revise", "reject"),
     "steps": ("approve", "reject"),
+    "disclosure": ("approve", "reject"),
 }
 NO_MODEL = "Changes cannot be requested without a model. Edit the text directly, or set a model."
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from langgraph.types import interrupt
 
-from agents.run.decisions import Decision, Gate
+from agents.run.decisions import AnyGate, Decision, Gate
 from agents.run.journal import Journal, place
 from agents.run.ledger import Ledger
 from agents.run.records import fingerprint
@@ -26,7 +26,7 @@ class Gates:
         return gate in self._chosen
 
     def ask(
-        self, gate: Gate, payload: dict[str, Any], subject: str = "", key: str = ""
+        self, gate: AnyGate, payload: dict[str, Any], subject: str = "", key: str = ""
     ) -> Decision:
         """Return the decision, pausing the run until there is one. The node then runs again."""
         payload = self._journal.clean(payload)

@@ -51,6 +51,9 @@ class Ledger(Protocol):
 
     async def load_draft(self, number: int) -> Draft: ...
 
+    async def hidden_from(self, decision: str) -> set[int]:
+        """The passages that whoever made the decision with this key may not read."""
+
     async def allowance(self) -> Allowance:
         """What the owner may still spend."""
 

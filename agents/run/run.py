@@ -9,6 +9,7 @@ from typing import Any
 
 from agents.checks.verifier import Verifier
 from agents.concurrency import stop
+from agents.evidence.store import Evidence
 from agents.kit.contracts import Checker, Strategy
 from agents.kit.registry import Registry
 from agents.llm.model import Model
@@ -97,9 +98,12 @@ class Run:
 
     @cached_property
     def verifier(self) -> Verifier:
+        return self.verifier_of(self.evidence)
+
+    def verifier_of(self, evidence: Evidence) -> Verifier:
         has_model = self.config.has_model
         return Verifier(
-            self.evidence,
+            evidence,
             self.request.language,
             judge=self.judge_model if has_model else None,
             writer=self.model if self.uses_model else None,

@@ -6,6 +6,7 @@ from django import forms
 from django.contrib.auth import forms as auth
 from django.contrib.auth.models import Group
 
+from reports.accounts.guards import ONLY_ANOTHER
 from reports.models import Token, User
 
 PASSWORD_HELP = "At least 8 characters, and not a common password. A few words work well."
@@ -115,7 +116,7 @@ class PersonForm(GroupsForm, forms.ModelForm):
         self.initial["groups"] = list(self.instance.groups.all())
         if self.instance == editor:
             self.fields["is_superuser"].disabled = True
-            self.fields["is_superuser"].help_text = "Only another administrator can change this."
+            self.fields["is_superuser"].help_text = ONLY_ANOTHER
 
     def save(self, commit: bool = True) -> User:
         self.instance.is_staff = self.instance.is_superuser

@@ -13,6 +13,10 @@ from reports.models import User
 
 View = Callable[..., HttpResponse]
 
+# Nobody changes these of their own account, so a site always keeps an administrator.
+OWN_STANDING = ("is_active", "is_staff", "is_superuser")
+ONLY_ANOTHER = "Only another administrator can change this."
+
 
 class LoggedInRequest(HttpRequest):
     user: User

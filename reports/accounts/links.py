@@ -1,9 +1,10 @@
 """One-time links, and sending them by mail."""
 
 import logging
+from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.mail import send_mail
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
@@ -14,13 +15,22 @@ from reports.models import User
 logger = logging.getLogger(__name__)
 
 
+class ResetTokens(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        # A link from before a deactivation stays dead. Others keep the value that they had.
+        return f"{super()._make_hash_value(user, timestamp)}{user.deactivations or ''}"
+
+
+reset_tokens = ResetTokens()
+
+
 def join_link(secret: str) -> str:
     return settings.PUBLIC_URL + reverse("join", args=[secret])
 
 
 def reset_link(user: User) -> str:
     """It works for a day, until the password changes or the user logs in."""
-    parts = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
+    parts = [urlsafe_base64_encode(str(user.pk).encode()), reset_tokens.make_token(user)]
     return settings.PUBLIC_URL + reverse("password_reset_confirm", args=parts)
 
 

@@ -30,7 +30,7 @@ class ApprovalAdmin(RecordAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Approval]:
         """Superusers also find what waits in others' reports, to reassign it unread."""
         user = user_of(request)
-        readable = Exists(access.visible_reports(user).filter(pk=OuterRef("report")))
+        readable = Exists(access.visible_approvals(user).filter(pk=OuterRef("pk")))
         shown = (
             Q(is_readable=True) | Q(status=PENDING) if user.is_superuser else Q(is_readable=True)
         )

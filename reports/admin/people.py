@@ -7,6 +7,8 @@ from django.contrib.auth import admin as auth_admin
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 
+from reports.accounts.guards import ONLY_ANOTHER, OWN_STANDING
+from reports.admin.base import user_of
 from reports.models import Spending, User
 
 
@@ -28,6 +30,19 @@ class UserAdmin(auth_admin.UserAdmin):
         totals = {f"spent_{name}": Subquery(spent.values(name)) for name in ("tokens", "cost")}
         return super().get_queryset(request).annotate(**totals)
 
+    def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **kwargs: Any) -> Any:
+        form: Any = super().get_form(request, obj, *args, **kwargs)
+
+        class Guarded(form):
+            def clean(self) -> Any:
+                cleaned = super().clean()
+                if obj == request.user:
+                    for name in set(self.changed_data) & set(OWN_STANDING):
+                        self.add_error(name, ONLY_ANOTHER)
+                return cleaned
+
+        return Guarded
+
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "monthly_cost":
             kwargs["min_value"] = 0
@@ -35,6 +50,13 @@ class UserAdmin(auth_admin.UserAdmin):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup.removesuffix("__exact").removesuffix("__id") in self.list_filter
+
+    def has_view_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return user_of(request).is_superuser
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        """Django would let a group's permission do, and its members unseat the administrators."""
+        return user_of(request).is_superuser
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         """Users are deactivated instead, which keeps what they signed."""

@@ -1,15 +1,16 @@
 """Reports, their revisions, their documents and their history."""
 
 from collections.abc import Callable
+from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, QuerySet
 from django.http import HttpRequest
 
 from agents.errors import FootnoteError
 from reports.admin.base import RecordAdmin, user_of
 from reports.models import Document, HistoryEntry, Report, Revision, User
-from reports.workflow.access import visible_reports
+from reports.workflow import access, privacy
 
 
 @admin.register(Report)
@@ -19,13 +20,19 @@ class ReportAdmin(RecordAdmin):
     list_select_related = ("owner",)
     search_fields = ("terms",)
     fields = (
-        *("question", "title", "owner", "strategy", "status", "error", "seconds", "usage"),
+        *("question", "title", "owner", "strategy", "status", "failure", "seconds", "usage"),
         *("shared_users", "shared_groups", "created_at", "finished_at"),
     )
     actions = ("cancel", "retry")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
-        return visible_reports(user_of(request))
+        user = user_of(request)
+        is_open = ExpressionWrapper(access.open_to(user), BooleanField())
+        return access.visible_reports(user).annotate(is_open=is_open)
+
+    @admin.display(description="Error")
+    def failure(self, report: Any) -> str:
+        return report.error if report.is_open else privacy.veiled_error(report.error)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Report], search_term: str
@@ -67,6 +74,9 @@ class RevisionAdmin(RecordAdmin):
     fields = ("report", "kind", "number", "author", "created_at", "content")
     ordering = ("-created_at",)
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Revision]:
+        return _in_open_reports(super().get_queryset(request), request)
+
 
 @admin.register(Document)
 class DocumentAdmin(RecordAdmin):
@@ -83,3 +93,11 @@ class HistoryAdmin(RecordAdmin):
     list_select_related = ("report", "revision")
     fields = (*list_display, "kind", "comment")
     ordering = ("-id",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[HistoryEntry]:
+        return _in_open_reports(super().get_queryset(request), request)
+
+
+def _in_open_reports(rows: QuerySet[Any], request: HttpRequest) -> QuerySet[Any]:
+    """The admin shows rows whole, so it has none that a page would show only in part."""
+    return rows.filter(report__in=Report.objects.filter(access.open_to(user_of(request))))

@@ -10,7 +10,7 @@ from django.http import HttpResponse
 from ninja import Field, Query, Router
 from pydantic import BaseModel
 
-from agents.run.decisions import Action, Gate
+from agents.run.decisions import Action, AnyGate
 from reports import models
 from reports.api.http import Body, Call, Names, Paging, listing
 from reports.api.reports import find_report
@@ -42,7 +42,7 @@ class Decision(Body):
 class Approval(BaseModel):
     id: int
     report_id: UUID
-    kind: Gate
+    kind: AnyGate
     role: str = Field(description="Empty unless it is one role's sign-off.")
     status: ApprovalStatus
     revision: int | None
@@ -70,8 +70,9 @@ def list_approvals(request: Call, query: Query[ApprovalFilter]) -> HttpResponse:
 def list_report_approvals(
     request: Call, report_id: UUID, query: Query[ApprovalFilter]
 ) -> HttpResponse:
-    """A report's approvals, whoever they are assigned to."""
-    return _listed(find_report(request, report_id).approvals.all(), query)
+    """Those of a report's approvals that you may read, whoever they are assigned to."""
+    visible = access.visible_approvals(request.auth)
+    return _listed(visible.filter(report=find_report(request, report_id)), query)
 
 
 @router.get("/approvals/{int:approval_id}", response=ApprovalDetail)

@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -18,7 +18,7 @@ from agents.text.storable import storable
 from reports.accounts.tokens import user_for
 from reports.models import User
 
-Rows = TypeVar("Rows", bound=QuerySet[Any, Any])
+Rows = TypeVar("Rows", bound=QuerySet[Any, Any] | list[Any])
 
 DEEPEST_JSON = 32
 LARGEST_NUMBER = 2**31 - 1
@@ -70,8 +70,9 @@ class Paging(Schema):
 
     def answer(self, rows: Rows, present: Callable[[Rows], list[Any]]) -> HttpResponse:
         """One page of the rows, and how many there are in all."""
-        items = present(rows[self.offset : self.offset + self.limit])
-        return JsonResponse({"items": items, "count": rows.count()})
+        items = present(cast(Rows, rows[self.offset : self.offset + self.limit]))
+        count = len(rows) if isinstance(rows, list) else rows.count()
+        return JsonResponse({"items": items, "count": count})
 
 
 @cache

@@ -13,6 +13,7 @@ from reports.api.http import LARGEST_NUMBER, Call, Paging, listing
 from reports.api.reports import file_response, find_report
 from reports.api.schemas import Json, moment
 from reports.serving.downloads import attachment
+from reports.workflow import access, privacy
 from reports.workflow.trajectory import trajectory_download
 
 router = Router(tags=["Records"])
@@ -39,32 +40,42 @@ class HistoryEntry(BaseModel):
     role: str
     revision: int | None
     comment: str
+    tool: str | None = Field(description="The tool whose call was decided, if one was.")
+    arguments: dict[str, Any] | None = Field(description="That call's, with any edit.")
     at: datetime
 
 
 @router.get("/reports/{uuid:report_id}/events", response=listing(Event))
 def list_events(request: Call, report_id: UUID, query: Query[EventFilter]) -> HttpResponse:
     """The stored events that the WebSocket sends, in order."""
-    events = find_report(request, report_id).events.filter(seq__gt=query.after)
-    return query.answer(events, lambda page: [event.as_json() for event in page])
+    report = find_report(request, report_id)
+    is_open = access.may_see_working(request.auth, report)
+    return query.answer(
+        report.events.filter(seq__gt=query.after),
+        lambda page: [(event if is_open else privacy.veiled(event)).as_json() for event in page],
+    )
 
 
 @router.get("/reports/{uuid:report_id}/history", response=listing(HistoryEntry))
 def list_history(request: Call, report_id: UUID, query: Query[Paging]) -> HttpResponse:
     """Who did what on which revision, oldest first."""
-    entries = find_report(request, report_id).history.select_related("revision")
-    return query.answer(entries.defer("revision__content"), lambda page: list(map(_entry, page)))
+    entries = privacy.history_for(request.auth, find_report(request, report_id))
+    return query.answer(entries, lambda page: list(map(_entry, page)))
 
 
 @router.get(
     "/reports/{uuid:report_id}/trajectory", openapi_extra=file_response("application/jsonl")
 )
 def download_trajectory(request: Call, report_id: UUID) -> HttpResponse:
-    """Each route, prompt, tool call and result, with time and tokens, as JSON Lines."""
-    return attachment(trajectory_download(find_report(request, report_id)))
+    """Each route, prompt, tool call and result, with time and tokens, as JSON Lines.
+
+    For anyone but the owner, `name`, `input`, `output` and `error` are empty.
+    """
+    return attachment(trajectory_download(request.auth, find_report(request, report_id)))
 
 
 def _entry(entry: models.HistoryEntry) -> Json:
+    call = entry.approval if entry.kind == models.Approval.Kind.TOOLS else None
     return {
         "action": entry.action,
         "actor": entry.actor_name or None,
@@ -72,5 +83,7 @@ def _entry(entry: models.HistoryEntry) -> Json:
         "role": entry.role,
         "revision": entry.revision and entry.revision.number,
         "comment": entry.comment,
+        "tool": call and call.payload["tool"],
+        "arguments": call and call.arguments,
         "at": moment(entry.created_at),
     }

@@ -47,7 +47,7 @@ def file_response(media_type: str) -> dict[str, Any]:
 @router.post("/reports", response={201: Report})
 def create_report(request: Call, order: Order) -> Json:
     """Queue a report. Follow it on `/ws/reports/{id}/`, or poll it."""
-    return report_json(filing.file_report(request.auth, order))
+    return report_json(filing.file_report(request.auth, order), request.auth)
 
 
 @router.get("/reports", response=listing(Report))
@@ -55,18 +55,22 @@ def list_reports(request: Call, query: Query[ReportFilter]) -> HttpResponse:
     """Your own, those shared with you and those that you review, newest first."""
     chosen = query.model_dump(include={"status", "strategy"}, exclude_none=True)
     reports = matching(visible_reports(request.auth).filter(**chosen), query.q)
-    return query.answer(reports.values_list("pk", flat=True), lambda ids: reports_json(list(ids)))
+    return query.answer(
+        reports.values_list("pk", flat=True), lambda ids: reports_json(list(ids), request.auth)
+    )
 
 
 @router.get("/reports/{uuid:report_id}", response=Report)
 def get_report(request: Call, report_id: UUID) -> Json:
-    return report_json(find_report(request, report_id))
+    return report_json(find_report(request, report_id), request.auth)
 
 
 @router.patch("/reports/{uuid:report_id}", response=Report)
 def rename_report(request: Call, report_id: UUID, body: Renaming) -> Json:
     """Change its name in the library. A published document keeps its own title."""
-    return report_json(lifecycle.rename(request.auth, find_report(request, report_id), body.title))
+    return report_json(
+        lifecycle.rename(request.auth, find_report(request, report_id), body.title), request.auth
+    )
 
 
 @router.delete("/reports/{uuid:report_id}", response={204: None})
@@ -82,25 +86,27 @@ def download_report(request: Call, report_id: UUID, format: str = papers.TEXT) -
 
     `format` names an exporter: `txt`, `md`, `html`, `pdf`, `docx`, `bib`, `zip` or a plugin's.
     """
-    return attachment(papers.download(find_report(request, report_id), format))
+    return attachment(papers.download(find_report(request, report_id), format, request.auth))
 
 
 @router.post("/reports/{uuid:report_id}/cancel", response=Report)
 def cancel_report(request: Call, report_id: UUID) -> Json:
-    return report_json(lifecycle.cancel(request.auth, find_report(request, report_id)))
+    return report_json(
+        lifecycle.cancel(request.auth, find_report(request, report_id)), request.auth
+    )
 
 
 @router.post("/reports/{uuid:report_id}/retry", response=Report)
 def retry_report(request: Call, report_id: UUID) -> Json:
     """Carry a failed or cancelled report on from its last checkpoint."""
-    return report_json(lifecycle.retry(request.auth, find_report(request, report_id)))
+    return report_json(lifecycle.retry(request.auth, find_report(request, report_id)), request.auth)
 
 
 @router.post("/reports/{uuid:report_id}/follow-ups", response={201: Report})
 def follow_up_report(request: Call, report_id: UUID, body: FollowUp) -> Json:
     """A new report that remembers this one and starts from its evidence."""
     parent = find_report(request, report_id)
-    return report_json(filing.follow_up(request.auth, parent, body.question))
+    return report_json(filing.follow_up(request.auth, parent, body.question), request.auth)
 
 
 @router.get("/reports/{uuid:report_id}/sharing", response=Names)

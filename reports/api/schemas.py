@@ -6,13 +6,14 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import BooleanField, ExpressionWrapper, OuterRef, Subquery
 from pydantic import BaseModel, Field
 
 from agents.paper.draft import Verdict
 from agents.paper.paper import SignOff
 from agents.run.decisions import Gate
 from reports import models
+from reports.workflow import access, privacy
 
 Json = dict[str, Any]
 
@@ -59,7 +60,9 @@ class Report(BaseModel):
     error: str = Field(description="Why it failed. Empty in any other status.")
     seconds: float = Field(description="Running time, without waits for people.")
     usage: Usage
-    sources: list[Source] = Field(description="All that the run has read, cited or not.")
+    sources: list[Source] = Field(
+        description="All that it read, or only what it cites if some is private to you."
+    )
     revision: int | None = Field(description="The latest draft, which `claims` come from.")
     claims: list[Claim]
     notes: list[str] = Field(description="What the draft says of its own limits.")
@@ -73,26 +76,27 @@ class Report(BaseModel):
     finished_at: datetime | None
 
 
-def report_json(report: models.Report) -> Json:
+def report_json(report: models.Report, reader: models.User | None) -> Json:
     """The report as it is stored now, in plain JSON values."""
-    found = reports_json([report.pk])
+    found = reports_json([report.pk], reader)
     if not found:
         raise models.Report.DoesNotExist("This report has been deleted.")
     return found[0]
 
 
-def reports_json(ids: Sequence[UUID]) -> list[Json]:
+def reports_json(ids: Sequence[UUID], reader: models.User | None) -> list[Json]:
     """Reads rows as plain values: a page holds thousands, and models would triple the time."""
     drafts = models.Revision.objects.filter(report=OuterRef("pk"), kind=models.Revision.Kind.DRAFT)
     rows = {
         row["id"]: row
         for row in models.Report.objects.filter(pk__in=ids)
         .annotate(draft_id=Subquery(drafts.order_by("-number").values("pk")[:1]))
+        .annotate(is_open=ExpressionWrapper(access.open_to(reader), BooleanField()))
         .values(
             *("id", "question", "title", "strategy", "parameters", "status", "error", "seconds"),
             *("usage", "parent_id", "comparison_id", "created_at", "finished_at", "draft_id"),
             *("owner__username", "document__file_name", "document__text", "document__sha256"),
-            "document__sign_offs",
+            *("document__sign_offs", "is_open"),
         )
     }
     sources, drafted = _sources(ids), _drafts([row["draft_id"] for row in rows.values()])
@@ -107,6 +111,10 @@ def moment(when: datetime | None) -> str | None:
 
 def _report(row: Any, sources: list[Json], draft: Json) -> Json:
     asked = row["parameters"]
+    if not row["is_open"]:
+        cited = {passage["url"] for claim in draft["claims"] for passage in claim["passages"]}
+        sources = [source for source in sources if source["url"] in cited]
+        row |= {"error": privacy.veiled_error(row["error"])}
     nothing = {"calls": 0, "input_tokens": 0, "output_tokens": 0, "cost": 0.0, "agents": {}}
     return {
         "id": str(row["id"]),

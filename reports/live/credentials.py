@@ -9,12 +9,13 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib.auth import get_user
+from django.db.models import BooleanField, ExpressionWrapper
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
 from reports.accounts.tokens import user_for
 from reports.models import User
-from reports.workflow.access import inbox, visible_reports
+from reports.workflow.access import inbox, open_to, visible_reports
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ class Standing:
     """What a valid credential gives now. `waiting` is None unless it was asked for."""
 
     user_id: int
-    reports: frozenset[UUID]
+    # Each report that may be watched, and whether its working is open too.
+    reports: Mapping[UUID, bool]
     waiting: int | None
 
 
@@ -73,5 +75,8 @@ def standing_of(credential: Credential, watched: Collection[UUID | None]) -> Sta
     if user is None:
         return None
     ids = [pk for pk in watched if pk]
-    visible = visible_reports(user).filter(pk__in=ids).values_list("pk", flat=True) if ids else []
-    return Standing(user.pk, frozenset(visible), inbox(user).count() if None in watched else None)
+    visible = {}
+    if ids:
+        is_open = ExpressionWrapper(open_to(user), BooleanField())
+        visible = dict(visible_reports(user).filter(pk__in=ids).values_list("pk", is_open))
+    return Standing(user.pk, visible, inbox(user).count() if None in watched else None)

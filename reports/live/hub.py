@@ -76,7 +76,8 @@ class Hub:
             self._checker.rest()
         if not standing or (report_id and report_id not in standing.reports):
             return None
-        return Watcher(credential, standing.user_id, report_id)
+        sees_working = bool(report_id and standing.reports[report_id])
+        return Watcher(credential, standing.user_id, report_id, sees_working)
 
     def join(self, watcher: Watcher) -> None:
         if not self._watchers:
@@ -192,8 +193,10 @@ class Hub:
                     watcher.send_state(encode("inbox", count=standing.waiting))
             elif watcher.report_id not in standing.reports:
                 watcher.close(GONE)
-            elif settled:
-                self.wake(watcher.report_id)
+            else:
+                watcher.sees_working = standing.reports[watcher.report_id]
+                if settled:
+                    self.wake(watcher.report_id)
 
     async def _stream_drafts(self) -> None:
         while True:
@@ -206,7 +209,7 @@ class Hub:
                     continue
                 message = encode("draft", part=part, heading=heading, text=text)
                 for watcher in self._ready(report_id):
-                    if watcher.is_live:
+                    if watcher.is_live and watcher.sees_working:
                         watcher.send(message)
 
 

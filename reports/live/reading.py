@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import OuterRef, Q, Subquery
 
 from reports.models import Event, HistoryEntry, Report
+from reports.workflow.privacy import veiled, veiled_error
 
 EVENTS_AT_ONCE = 200
 
@@ -16,6 +17,7 @@ EVENTS_AT_ONCE = 200
 class News:
     """`events[0]` has the seq `after + 1`, and the others follow without a gap.
 
+    The veiled ones are for those who may not see the report's working.
     Sharing and reassigning both add to the history, so a new `history_id` puts access in doubt.
     """
 
@@ -24,7 +26,9 @@ class News:
     owner_id: int | None
     history_id: int | None
     status: str
+    veiled_status: str
     events: list[str] = field(default_factory=list)
+    veiled_events: list[str] = field(default_factory=list)
     finished_parts: list[Any] = field(default_factory=list)
 
 
@@ -48,7 +52,12 @@ def read_news(cursors: dict[UUID, int]) -> dict[UUID, News]:
         pk, after = row["pk"], cursors[row["pk"]]
         status = {name: row[name] for name in ("status", "seconds", "usage", "error")}
         news[pk] = News(
-            after, row["last_seq"], row["owner_id"], row["history_id"], encode("status", **status)
+            after,
+            row["last_seq"],
+            row["owner_id"],
+            row["history_id"],
+            encode("status", **status),
+            encode("status", **status | {"error": veiled_error(row["error"])}),
         )
         # Stopping at `last_seq` keeps the events in step with the status that was just read.
         if after < row["last_seq"]:
@@ -57,6 +66,7 @@ def read_news(cursors: dict[UUID, int]) -> dict[UUID, News]:
     if wanted:
         for event in Event.objects.filter(Q(*wanted, _connector=Q.OR)):
             news[event.report_id].events.append(json.dumps(event.as_json()))
+            news[event.report_id].veiled_events.append(json.dumps(veiled(event).as_json()))
             if event.type == "section":
                 news[event.report_id].finished_parts.append(event.data.get("part"))
     return news

@@ -24,6 +24,7 @@ class Watcher:
     credential: Credential
     user_id: int
     report_id: UUID | None
+    sees_working: bool = False
     cursor: int = 0
     doubts: int = 0
     checked_at: float = 0
@@ -57,12 +58,13 @@ class Watcher:
         """Queue what it has not had yet, and say whether that brings it up to date."""
         if self.cursor < news.after:
             return False
-        if events := news.events[self.cursor - news.after :]:
+        shown = news.events if self.sees_working else news.veiled_events
+        if events := shown[self.cursor - news.after :]:
             self.cursor, self._owes_state = self.cursor + len(events), True
             self.send(*events)
         if self.cursor < news.last_seq:
             return False
-        self.send_state(news.status)
+        self.send_state(news.status if self.sees_working else news.veiled_status)
         return True
 
     def close(self, code: int) -> None:

@@ -1,7 +1,9 @@
 """People and their credentials."""
 
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
 
 
@@ -12,9 +14,25 @@ class User(AbstractUser):
     monthly_cost = models.FloatField(
         null=True, blank=True, help_text="US dollars a calendar month. Empty: the policy's budget."
     )
+    deactivations = models.PositiveIntegerField(default=0, editable=False)
 
     def __str__(self) -> str:
         return self.get_full_name() or self.username
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """Deactivation ends logins, tokens and invitations for good, wherever it is done."""
+        with transaction.atomic():
+            active = User.objects.filter(pk=self.pk, is_active=True)
+            if not self.is_active and active.update(deactivations=models.F("deactivations") + 1):
+                self.refresh_from_db(fields=["deactivations"])
+                self.tokens.all().delete()
+                self.invitations.all().delete()
+            super().save(*args, **kwargs)
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        # A login holds this hash, and ends when it no longer matches.
+        signed: str = super()._get_session_auth_hash(secret)  # type: ignore[misc]
+        return f"{signed}-{self.deactivations}" if self.deactivations else signed
 
 
 class Token(models.Model):

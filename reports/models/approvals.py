@@ -1,5 +1,7 @@
 """Who must decide, what they decided, and the history that nothing rewrites."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -32,6 +34,7 @@ class Approval(Assignees):
         TOOLS = "tools"
         DRAFT = "draft"
         STEPS = "steps"
+        DISCLOSURE = "disclosure"
 
     class Status(models.TextChoices):
         PENDING = "pending"
@@ -42,6 +45,9 @@ class Approval(Assignees):
         REJECTED = "rejected"
         SUPERSEDED = "superseded"
         CANCELLED = "cancelled"
+
+    # A rejection at any other gate ends the report.
+    SURVIVE_REJECTION = (Kind.TOOLS, Kind.DISCLOSURE)
 
     report = models.ForeignKey(Report, models.CASCADE, related_name="approvals")
     revision = models.ForeignKey(
@@ -67,6 +73,11 @@ class Approval(Assignees):
         ordering = ["created_at", "id"]
         constraints = [models.UniqueConstraint("report", "key", name="one_approval_per_gate")]
 
+    @property
+    def arguments(self) -> Any:
+        """Those of a tool call, as they were decided."""
+        return self.value if self.action == "edit" else self.payload.get("arguments")
+
     def __str__(self) -> str:
         return f"{self.get_kind_display()} ({self.role})" if self.role else self.get_kind_display()
 
@@ -76,6 +87,7 @@ class HistoryEntry(Immutable):
 
     report = models.ForeignKey(Report, models.CASCADE, related_name="history")
     revision = models.ForeignKey(Revision, models.CASCADE, null=True, blank=True, related_name="+")
+    approval = models.ForeignKey(Approval, models.CASCADE, null=True, blank=True, related_name="+")
     actor = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )

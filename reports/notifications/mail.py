@@ -20,6 +20,7 @@ SUBJECTS = {
     "tools": "Tool calls to approve",
     "draft": "A draft to sign off",
     "steps": "Paused before a step",
+    "disclosure": "A revision draws on your private files",
     "report.done": "Published",
     "report.failed": "Failed",
     "report.rejected": "Rejected",

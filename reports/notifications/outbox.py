@@ -44,7 +44,7 @@ def tell_owner(report: Report, **_: Any) -> None:
         # Nobody needs an email about what they have just done.
         rejected_it = report.approvals.filter(
             status=Approval.Status.REJECTED, decided_by=report.owner
-        ).exclude(kind=Approval.Kind.TOOLS)
+        ).exclude(kind__in=Approval.SURVIVE_REJECTION)
         did_it = report.status == Status.CANCELLED or rejected_it.exists()
         return [report.owner] if report.owner and not did_it else []
 

@@ -12,6 +12,7 @@ from django.conf import settings
 from reports.configuration.current import current_config
 from reports.models import Notification
 from reports.notifications.errors import Outdated, Undelivered
+from reports.workflow import access, privacy
 
 DEADLINE = 10.0
 ENCODED_SECRET = "whsec_"
@@ -25,11 +26,14 @@ def send(notification: Notification) -> None:
     if not secret:
         raise Undelivered("Set FOOTNOTE_WEBHOOK_SECRET: webhooks are never sent unsigned.")
     link = settings.PUBLIC_URL + notification.report.get_absolute_url()
+    data = notification.data | {"url": link}
+    if data.get("error") and not access.may_see_working(None, notification.report):
+        data["error"] = privacy.FAILURE
     body = json.dumps(
         {
             "type": notification.event,
             "timestamp": notification.created_at.isoformat(),
-            "data": notification.data | {"url": link},
+            "data": data,
         }
     ).encode()
     message_id, timestamp = str(notification.pk), str(int(time.time()))

@@ -23,7 +23,7 @@ from reports.models import Approval, Event, Note, Pace, Passage, Report, Revisio
 from reports.precedence import give_way
 from reports.runner.database import persistently
 from reports.runner.writer import LeaseLost, Outbox
-from reports.workflow import papers, signals
+from reports.workflow import papers, privacy, signals
 from reports.workflow.budgets import allowance_of
 from reports.workflow.errors import Conflict
 from reports.workflow.records import locked
@@ -120,6 +120,14 @@ class DatabaseLedger:
     async def load_draft(self, number: int) -> Draft:
         revisions = self._report.revisions
         return (await persistently(revisions.get, kind=Revision.Kind.DRAFT, number=number)).draft
+
+    async def hidden_from(self, decision: str) -> set[int]:
+        def hidden() -> set[int]:
+            user = self._report.approvals.get(key=decision).decided_by
+            return privacy.hidden_passages(user, self._report)
+
+        await self.flush()
+        return await persistently(hidden)
 
     async def allowance(self) -> records.Allowance:
         if self._allowance != records.Allowance():

@@ -29,7 +29,12 @@ DEEDS = {
     "retried": "retried the run",
     "shared": "shared the report with",
 }
-SUBJECTS = {"clarify": "a question", "tools": "a tool call", "steps": "a step"}
+SUBJECTS = {
+    "clarify": "a question",
+    "tools": "a tool call",
+    "steps": "a step",
+    "disclosure": "the showing of private passages",
+}
 
 
 @register.inclusion_tag("pages/parts/field.html", name="field")

@@ -4,8 +4,9 @@ from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.db.models.functions import Left
 
 from agents.run.decisions import ACTIONS, NO_MODEL
-from reports.models import Approval, Collection, Policy, Report, Role, Source, User
+from reports.models import Approval, Collection, Policy, Report, Revision, Role, Source, User
 from reports.workflow.errors import NotAllowed
+from reports.workflow.people import People
 
 FILE = "doc:"
 
@@ -30,7 +31,23 @@ def visible_reports(user: User) -> QuerySet[Report]:
 
 
 def visible_approvals(user: User) -> QuerySet[Approval]:
-    return Approval.objects.filter(report__in=visible_reports(user).values("pk"))
+    """Every gate but the draft's shows a part of the working, if only to whoever must decide."""
+    reports = visible_reports(user)
+    return Approval.objects.filter(
+        Q(kind=Approval.Kind.DRAFT, report__in=reports.values("pk"))
+        | Q(report__in=reports.filter(open_to(user)).values("pk"))
+        | Q(pk__in=assigned_approvals(user).values("pk"))
+    )
+
+
+def visible_revisions(user: User) -> QuerySet[Revision]:
+    """Drafts, the plans that one had to decide on, and the rest where the working is open."""
+    reports = visible_reports(user)
+    return Revision.objects.filter(
+        Q(kind=Revision.Kind.DRAFT, report__in=reports.values("pk"))
+        | Q(report__in=reports.filter(open_to(user)).values("pk"))
+        | Q(pk__in=assigned_approvals(user).values("revision"))
+    )
 
 
 def assigned_approvals(user: User) -> QuerySet[Approval]:
@@ -49,10 +66,15 @@ def usable_collections(user: User | None) -> QuerySet[Collection]:
 
 
 def private_sources(user: User | None) -> QuerySet[Source]:
-    """What any run has taken from files that this user may not open, deleted ones included."""
+    """What any run has read that is neither on the web nor a file that this user may open.
+
+    That includes deleted files, results computed from tables, and answers in a tool's place.
+    """
     allowed = [f"{FILE}{pk}" for pk in usable_collections(user).values_list("pk", flat=True)]
-    from_files = Source.objects.filter(url__startswith=FILE)
-    return from_files.alias(collection=Left("url", len(FILE) + 36)).exclude(collection__in=allowed)
+    off_the_web = Source.objects.exclude(
+        Q(url__startswith="http://") | Q(url__startswith="https://")
+    )
+    return off_the_web.alias(collection=Left("url", len(FILE) + 36)).exclude(collection__in=allowed)
 
 
 def open_to(user: User | None) -> Q:
@@ -66,15 +88,21 @@ def open_to(user: User | None) -> Q:
     draws_on_more = (
         Q(Exists(collections.exclude(pk__in=usable_collections(user).values("pk"))))
         | Q(Exists(private_sources(user).filter(report=OuterRef("pk"))))
+        # Its collections have been deleted.
+        | Q(~Exists(collections), parameters__sources__icontains='"documents"')
         # A follow-up holds its parent's question and answer, even once the parent is deleted.
         | Q(parameters__history__0__isnull=False)
     )
-    return Q(owner=user) | ~draws_on_more if user else ~draws_on_more
+    return Q(owner=user) | ~draws_on_more
+
+
+def is_owner(user: User | None, report: Report) -> bool:
+    """None is the command line, which owns what it filed before there was any account."""
+    return report.owner_id == (user and user.pk)
 
 
 def may_see_working(user: User | None, report: Report) -> bool:
-    is_owner = user is not None and report.owner_id == user.pk
-    return is_owner or Report.objects.filter(open_to(user), pk=report.pk).exists()
+    return is_owner(user, report) or Report.objects.filter(open_to(user), pk=report.pk).exists()
 
 
 def may_see_notes(user: User, report: Report) -> bool:
@@ -95,7 +123,11 @@ def require_owner(user: User, report: Report) -> None:
 def may_reassign(user: User, approval: Approval) -> bool:
     """An owner cannot choose who stands in for a role that the site requires."""
     if user.is_superuser:
-        return user.is_active
+        # What waits for an owner's agreement is not taken from an owner who can still give it.
+        is_reserved = approval.kind == Approval.Kind.DISCLOSURE and not is_owner(
+            user, approval.report
+        )
+        return user.is_active and not (is_reserved and People.of(approval).members().exists())
     if may_manage(user, approval.report):
         return not approval.report.roles.filter(name=approval.role, required=True).exists()
     return assigned_approvals(user).filter(pk=approval.pk).exists()

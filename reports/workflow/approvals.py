@@ -71,7 +71,7 @@ def decide(
     approval.save()
     _record(report, approval, user)
 
-    if action == "reject" and approval.kind != Approval.Kind.TOOLS:
+    if action == "reject" and approval.kind not in Approval.SURVIVE_REJECTION:
         records.end(report, Status.REJECTED, f"Rejected by {user}. {comment}".strip())
         return approval
     if approval.revision and action != "approve":
@@ -114,6 +114,14 @@ def note_sighting(user: User, revision: Revision) -> Revision | None:
     return earlier.filter(sightings__user=user).last()
 
 
+def refused_disclosure(revision: Revision) -> Approval | None:
+    """The owner's refusal, if that is why this draft is the same as the one before."""
+    earlier = revision.report.approvals.filter(decided_at__lte=revision.created_at)
+    steering = earlier.filter(kind__in=(Approval.Kind.DRAFT, Approval.Kind.DISCLOSURE))
+    last = steering.defer("payload").order_by("decided_at").last()
+    return last if last and last.status == Approval.Status.REJECTED else None
+
+
 def _still_open(report: Report, approval: Approval) -> Approval:
     approval = report.approvals.get(pk=approval.pk)
     if approval.status == Approval.Status.PENDING:
@@ -145,7 +153,8 @@ def _record(report: Report, approval: Approval, user: User) -> None:
 
 
 def _subject(approval: Approval) -> dict[str, Any]:
-    return {"kind": approval.kind, "role": approval.role, "revision": approval.revision}
+    about = {"kind": approval.kind, "role": approval.role, "revision": approval.revision}
+    return about | {"approval": approval}
 
 
 def _call_assignees(approval: Approval) -> None:

@@ -9,10 +9,11 @@ from django.utils.text import slugify
 from agents.errors import ConfigError
 from agents.kit.contracts import Exporter
 from agents.paper.draft import Figure
+from agents.paper.exposure import without_hidden
 from agents.paper.paper import Paper, SignOff
 from reports.configuration.current import current_registry
-from reports.models import Approval, Claim, Document, Passage, Report, Revision, Status
-from reports.workflow import records
+from reports.models import Approval, Claim, Document, Passage, Report, Revision, Status, User
+from reports.workflow import privacy, records
 from reports.workflow.errors import Conflict, Invalid
 from reports.workflow.lifecycle import LONGEST_TITLE, index
 from reports.workflow.orders import safe_file_name
@@ -56,9 +57,14 @@ def latest_draft(report: Report) -> Revision | None:
     return report.revisions.filter(kind=Revision.Kind.DRAFT).last()
 
 
-def paper_of(revision: Revision) -> Paper:
-    """A draft revision with the evidence that it cites, and its sign-offs if it is published."""
+def paper_of(revision: Revision, reader: User | None = None) -> Paper:
+    """A draft revision with the evidence that it cites, and its sign-offs if it is published.
+
+    Claims that were dropped over private passages are there only for a `reader` of those.
+    """
     draft = revision.draft
+    if draft.dropped:
+        draft = without_hidden(draft, privacy.hidden_passages(reader, revision.report))
     sentences = [*draft.sentences, *draft.disagreements, *draft.dropped]
     cited = {number for sentence in sentences for number in sentence.passages}
     cited |= {block.passage for block in draft.blocks if isinstance(block, Figure)}
@@ -109,7 +115,7 @@ def publish(report: Report, number: int) -> Document:
     return document
 
 
-def download(report: Report, format: str = TEXT) -> Download:
+def download(report: Report, format: str = TEXT, reader: User | None = None) -> Download:
     try:
         exporter = current_registry().get(Exporter, format)
     except ConfigError as error:
@@ -121,7 +127,9 @@ def download(report: Report, format: str = TEXT) -> Download:
         )
     # The stored text is what was signed, whatever a later exporter would write.
     content = (
-        document.text.encode() if format == TEXT else exporter.export(paper_of(document.revision))
+        document.text.encode()
+        if format == TEXT
+        else exporter.export(paper_of(document.revision, reader))
     )
     name = f"{document.file_name.removesuffix('.txt')}.{format}"
     return Download(name, exporter.media_type, content)

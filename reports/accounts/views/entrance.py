@@ -63,6 +63,7 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
 
 class ChoosePassword(PasswordResetConfirmView):
     form_class = NewPasswordForm
+    token_generator = links.reset_tokens
     template_name = "accounts/choose_password.html"
     success_url = reverse_lazy("login")
 

@@ -83,7 +83,6 @@ def _set_active(request: LoggedInRequest, person: User, active: bool) -> None:
     if active:
         messages.success(request, f"{person} can log in again.")
         return
-    person.tokens.all().delete()
     messages.success(request, f"{person} is deactivated. Their reports and sign-offs are kept.")
     if waiting:
         advice = "Reassign those that nobody else can take, in the Django admin."

@@ -89,7 +89,9 @@ class Command(BaseCommand):
         if as_json:
             from reports.api.schemas import report_json
 
-            self.stdout.write(json.dumps(report_json(report), ensure_ascii=False, indent=2))
+            self.stdout.write(
+                json.dumps(report_json(report, report.owner), ensure_ascii=False, indent=2)
+            )
         if report.status == Status.WAITING:
             self.progress(
                 f"Gates are compulsory here, so report {report.pk} is waiting in the inbox."

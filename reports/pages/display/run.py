@@ -8,7 +8,8 @@ from typing import Any
 from agents.evidence.records import Origin
 from agents.paper.draft import Block, Bullets, Figure, Paragraph, Table
 from agents.run.plan import Plan
-from reports.models import ACTIVE, Approval, Event, Report, Revision, Status
+from reports.models import ACTIVE, Approval, Event, Report, Revision, Status, User
+from reports.workflow import access, privacy
 
 RUNNER = "runner"
 CHANGES_OF_STATE = {*Status.values, "started", "decision", "reassigned", "revision"}
@@ -32,14 +33,20 @@ class Part:
 class Run:
     """It reads no event later than the report's row, so that the two always agree."""
 
-    def __init__(self, report: Report, after: int = 0) -> None:
+    def __init__(self, report: Report, reader: User, after: int = 0) -> None:
         self.report, self.after = report, after
+        self.is_open = access.may_see_working(reader, report)
+        self.error = report.error if self.is_open else privacy.veiled_error(report.error)
         self._events = report.events.filter(seq__lte=report.last_seq)
         self.is_active = report.status in ACTIVE
 
+    def _read(self, **wanted: Any) -> list[Event]:
+        events = self._events.filter(**wanted)
+        return list(events if self.is_open else map(privacy.veiled, events))
+
     @cached_property
     def fresh(self) -> list[Event]:
-        return list(self._events.filter(seq__gt=min(self.after, self.report.last_seq)))
+        return self._read(seq__gt=min(self.after, self.report.last_seq))
 
     @cached_property
     def fresh_types(self) -> set[str]:
@@ -52,12 +59,12 @@ class Run:
     @property
     def log(self) -> list[Event]:
         """The graph shows nodes starting and finishing, so the log leaves them out."""
-        return [event for event in self.fresh if event.type != "node"]
+        return [event for event in self.fresh if event.type not in ("node", privacy.WITHHELD)]
 
     @cached_property
     def _milestones(self) -> list[Event]:
         types = ("started", "node", "plan", "revision")
-        return list(self._events.filter(type__in=types))
+        return self._read(type__in=types)
 
     @cached_property
     def nodes(self) -> list[dict[str, Any]]:
@@ -107,7 +114,7 @@ class Run:
 
     @cached_property
     def plan(self) -> Plan | None:
-        for event in reversed(self._milestones):
+        for event in reversed(self._milestones if self.is_open else []):
             if event.type == "plan" and event.data.get("plan"):
                 return Plan.model_validate(event.data["plan"])
             if event.type == "revision" and event.data.get("kind") == Revision.Kind.PLAN:
@@ -130,7 +137,8 @@ class Run:
 
     @cached_property
     def sources(self) -> list[Origin]:
-        return [source.as_record() for source in self.report.sources.all()]
+        shown = self.report.sources.all() if self.is_open else privacy.cited_sources(self.report)
+        return [source.as_record() for source in shown]
 
 
 def _plain(block: Block) -> str:

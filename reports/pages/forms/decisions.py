@@ -237,4 +237,5 @@ FORMS: dict[str, type[DecisionForm]] = {
     "tools": ToolsForm,
     "draft": DraftForm,
     "steps": DecisionForm,
+    "disclosure": DecisionForm,
 }

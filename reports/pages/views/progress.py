@@ -25,7 +25,7 @@ def progress(request: UserRequest, pk: UUID) -> HttpResponse:
 def live_page(request: UserRequest, report: Report) -> HttpResponse:
     from agents.kit.diagram import graph_svg
 
-    context = _context(request, Run(report))
+    context = _context(request, Run(report, request.user))
     if strategy := current_registry().all(Strategy).get(report.strategy):
         context["graph"] = graph_svg(strategy)
     return render(request, "pages/progress.html", context)
@@ -36,7 +36,7 @@ def live_page(request: UserRequest, report: Report) -> HttpResponse:
 def updates(request: UserRequest, pk: UUID, after: int) -> HttpResponse:
     """The parts of the live page that have changed since the event `after`."""
     report = visible_report(request, pk)
-    run = Run(report, after)
+    run = Run(report, request.user, after)
     context = _context(request, run)
     is_called = context["mine"] and run.fresh_types & {"waiting", "reassigned"}
     context["moves_on"] = is_called or (report.status == Status.DONE and run.fresh)

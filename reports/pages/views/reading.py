@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Max
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -25,7 +26,7 @@ from reports.pages.views.shared import (
     visible_report,
 )
 from reports.serving.downloads import attachment
-from reports.workflow import access, approvals, filing, papers
+from reports.workflow import access, approvals, filing, papers, privacy
 
 
 @login_required
@@ -44,7 +45,7 @@ def _published(request: UserRequest, report: Report) -> HttpResponse:
     exporters = current_registry().ready(Exporter)
     related = access.visible_reports(request.user).only("title", "question", "status", "parent")
     context = about(request, report) | {
-        "article": Article(papers.paper_of(report.document.revision)),
+        "article": Article(papers.paper_of(report.document.revision, request.user)),
         "formats": [(name, e.label()) for name, e in exporters.items() if name != papers.TEXT],
         "parent": related.filter(pk=report.parent_id).first() if report.parent_id else None,
         "follow_ups": related.filter(parent=report).order_by("created_at"),
@@ -57,7 +58,9 @@ def _published(request: UserRequest, report: Report) -> HttpResponse:
 def download(request: UserRequest, pk: UUID) -> HttpResponse:
     report = visible_report(request, pk)
     try:
-        return attachment(papers.download(report, request.GET.get("format", papers.TEXT)))
+        return attachment(
+            papers.download(report, request.GET.get("format", papers.TEXT), request.user)
+        )
     except FootnoteError as error:
         messages.error(request, str(error))
         return redirect(report)
@@ -79,16 +82,18 @@ def follow_up(request: UserRequest, pk: UUID) -> HttpResponse:
 @login_required
 def revision(request: UserRequest, pk: UUID, kind: str, number: int) -> HttpResponse:
     report = visible_report(request, pk)
-    revisions = report.revisions.filter(kind=kind)
+    revisions = access.visible_revisions(request.user).filter(report=report, kind=kind)
     shown = get_object_or_404(revisions, number=number)
     approvals.note_sighting(request.user, shown)
     previous = revisions.filter(number__lt=number).last()
     context = about(request, report) | {
         "revision": shown,
-        "latest": revisions.count(),
+        "latest": revisions.aggregate(latest=Max("number"))["latest"],
         "previous": previous,
         "changes": changes_between(previous, shown) if previous else [],
-        "article": Article(papers.paper_of(shown)) if kind == Revision.Kind.DRAFT else None,
+        "article": Article(papers.paper_of(shown, request.user))
+        if kind == Revision.Kind.DRAFT
+        else None,
     }
     return render(request, "pages/revision.html", context)
 
@@ -96,5 +101,5 @@ def revision(request: UserRequest, pk: UUID, kind: str, number: int) -> HttpResp
 @login_required
 def history(request: UserRequest, pk: UUID) -> HttpResponse:
     report = visible_report(request, pk)
-    entries = report.history.select_related("revision").defer("revision__content")
+    entries = privacy.history_for(request.user, report)
     return render(request, "pages/history.html", about(request, report) | {"entries": entries})

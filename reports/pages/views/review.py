@@ -76,7 +76,11 @@ def _context(request: UserRequest, approval: Approval) -> dict[str, Any]:
     }
     if revision:
         seen = approvals.note_sighting(user, revision)
-        same_kind = report.approvals.filter(kind=approval.kind).defer("payload")
+        same_kind = (
+            access.visible_approvals(user)
+            .filter(report=report, kind=approval.kind)
+            .defer("payload")
+        )
         rounds = same_kind.select_related("revision", "decided_by").defer("revision__content")
         context |= {
             "is_outdated": report.revisions.filter(kind=revision.kind).count() > revision.number,
@@ -86,5 +90,6 @@ def _context(request: UserRequest, approval: Approval) -> dict[str, Any]:
             "earlier": rounds.filter(revision__number__lt=revision.number).exclude(action=""),
         }
         if approval.kind == Approval.Kind.DRAFT:
-            context["article"] = Article(papers.paper_of(revision))
+            context["article"] = Article(papers.paper_of(revision, user))
+            context["kept_private"] = approvals.refused_disclosure(revision)
     return context

@@ -66,7 +66,7 @@ def test_the_report_object_holds_the_latest_claims_with_their_evidence(owner):
 
 def test_list_detail_and_command_share_one_shape(owner):
     report, caller = staging.publish(staging.running(owner)), Api(owner)
-    plain = json.loads(json.dumps(report_json(report)))
+    plain = json.loads(json.dumps(report_json(report, report.owner)))
     assert set(plain) == set(ReportShape.model_fields)
     assert caller.get("/reports").json() == {"items": [plain], "count": 1}
     assert caller.get(f"/reports/{report.pk}").json() == plain

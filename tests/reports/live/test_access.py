@@ -6,8 +6,8 @@ from websockets.exceptions import InvalidStatus
 from reports.live.credentials import is_our_origin
 from reports.live.routing import routes
 from reports.live.watchers import GONE, LOGGED_OUT
-from reports.models import User
-from reports.workflow import lifecycle
+from reports.models import Status, User
+from reports.workflow import lifecycle, signals
 from tests.reports import staging
 
 # Whether it opens for the owner, the reviewer, an outsider, an administrator and anonymous.
@@ -109,3 +109,17 @@ def test_a_change_that_nobody_announces_closes_a_socket_too(polling, sockets, ow
     watching = sockets.watch(staging.running(owner), owner)
     User.objects.update(is_active=False)
     assert watching.rest() == ([], LOGGED_OUT)
+
+
+def test_a_reviewer_is_sent_nothing_of_the_work_on_private_files(sockets, owner, reviewer):
+    report = staging.running(owner, legal=reviewer)
+    report.collections.add(owner.collections.create(name="Staff"))
+    theirs, own = sockets.watch(report, reviewer), sockets.watch(report, owner)
+    signals.drafting.send(None, report_id=report.pk, part=1, heading="Pay", text="Zanzibar")
+    own.until(type="draft")
+    staging.log(report, "Zanzibar", type="thought")
+    staging.end(report, Status.FAILED, "Zanzibar")
+    received = theirs.until(type="failed") + theirs.until(type="status")
+    assert [message["seq"] for message in received if "seq" in message] == [1, 2]
+    assert "Zanzibar" not in str(received)
+    assert "Zanzibar" in str(own.until(type="failed"))
