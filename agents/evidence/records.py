@@ -40,12 +40,14 @@ class Details(Record):
 class Part(Record):
     """A stretch of text, with paragraphs set apart by blank lines, and its page in a PDF.
 
-    `heading` is the path of the headings above it, as in "Backup > SQL dump".
+    `heading` is the path of the headings above it, as in "Backup > SQL dump". A table has a
+    `caption`, perhaps empty: its title and unit, which every passage cut from it must carry.
     """
 
     text: str
     page: int | None = None
     heading: str = ""
+    caption: str | None = None
 
 
 class Page(Record):

@@ -1,11 +1,14 @@
-"""An HTML tree as paragraphs of plain text."""
+"""An HTML tree as paragraphs, headings and tables of plain text."""
 
 import re
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
-from agents.reading.tidy import SUPERSCRIPT, table_lines
+from agents.reading.cells import Cell, Row, is_amount, table_of
+from agents.reading.formulas import formula
+from agents.reading.outline import Block, Heading, Table, text_in
+from agents.reading.tidy import raised
 
 BLOCKS = {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details"),
@@ -17,7 +20,7 @@ BLOCKS = {
 UNSEEN = {
     *("title", "script", "style", "template", "svg", "canvas", "iframe", "object"),
     *("video", "audio", "button", "select", "textarea", "annotation", "annotation-xml", "rt", "rp"),
-    *("del", "s"),  # Struck-out words would read as if they still held.
+    *("del", "s", "strike"),  # Struck-out words would read as if they still held.
 }
 WRAPPED_CJK = re.compile(
     "(?<=[\u3001-\u30ff\u3400-\u9fff])\n[ \t]*(?=[\u3001-\u30ff\u3400-\u9fff])"
@@ -25,6 +28,15 @@ WRAPPED_CJK = re.compile(
 WRAPPER = re.compile(r"(?i)</?(div|section|blockquote|center|font|span|b|i|u)\b[^<>]*+>")
 BREAK = "\u2028"
 MAX_SPAN = 100
+LEVELS = {f"h{level}": level for level in range(1, 7)}
+# A definition's term is a heading below all others, if this many characters stand under it.
+TERM_LEVEL, SHORTEST_DEFINITION = 7, 80
+ASIDE = re.compile(r"\b(?:note|tip|warning|caution|important|admonition|sidebar)\b")
+RAISED = re.compile(r"vertical-align\s*:\s*(?:super|text-top|top)|relative;\s*top\s*:\s*-")
+RAISED_CLASS = re.compile(r"(?<!\S)(?:sup|super|superscript|footnote-?ref\w*|fn-?ref)(?!\S)")
+STRUCK = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through")
+BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)")
+INDENT = re.compile(r"(?:padding|margin)-left\s*:\s*(\d+(?:\.\d+)?)")
 
 
 def parse_html(markup: str) -> HtmlElement:
@@ -39,100 +51,124 @@ def parse_html(markup: str) -> HtmlElement:
     return parser.makeelement("html") if root is None else root
 
 
-def paragraphs_of(root: HtmlElement) -> list[str]:
-    paragraphs: list[str] = []
+def blocks_of(root: HtmlElement) -> list[Block]:
+    blocks: list[Block] = []
     pieces: list[str] = []
+    depth = 0  # Of definition lists.
 
-    def end_paragraph() -> None:
+    def end_paragraph(level: int = 0) -> None:
         if pieces:
             lines = WRAPPED_CJK.sub("", "".join(pieces)).split(BREAK)
             text = "\n".join(" ".join(line.split()) for line in lines)
-            paragraphs.extend(filter(None, map(str.strip, text.split("\n\n"))))
+            for paragraph in filter(None, map(str.strip, text.split("\n\n"))):
+                blocks.append(Heading(paragraph, level) if level else paragraph)
             pieces.clear()
 
     # No recursion: unclosed tags can nest thousands deep.
     walker = etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:
         tag = element.tag
-        if tag in BLOCKS or tag == "pre":
-            end_paragraph()
         if event == "end":
+            if tag in BLOCKS or tag == "pre":
+                end_paragraph(_level(element, depth))
+            if tag == "dd" and _defines(element):
+                blocks.append(Heading("", TERM_LEVEL + depth))
+            depth -= tag == "dl"
             if element.tail and element is not root:
                 pieces.append(element.tail)
-        elif tag in UNSEEN:
+            continue
+        if tag in BLOCKS or tag == "pre":
+            end_paragraph()
+        depth += tag == "dl"
+        if tag in UNSEEN or STRUCK.search(element.get("style", "")):
             walker.skip_subtree()
         elif tag == "pre":
             for line_break in element.iter("br"):
                 line_break.text = "\n"
-            paragraphs.append(element.text_content())
+            blocks.append(element.text_content())
             walker.skip_subtree()
-        elif tag == "table" and _holds_data(element):
-            paragraphs.extend(_table(element))
+        elif tag == "table" and holds_data(element):
+            blocks.append(_table(element))
             walker.skip_subtree()
         elif tag == "br":
             pieces.append(BREAK)
-        elif tag == "sup" and re.fullmatch(r"[-+−]?\d+", element.text_content()):
-            # Run together, 10 to the 6th would read as 106.
-            pieces.append(element.text_content().translate(SUPERSCRIPT))
+        elif tag == "math" or _is_raised(element):
+            pieces.append(formula(element) if tag == "math" else raised(element.text_content()))
             walker.skip_subtree()
         elif element.text:
             pieces.append(element.text)
     end_paragraph()
-    return paragraphs
+    return blocks
 
 
 def text_of(element: HtmlElement) -> str:
-    return " ".join(" ".join(paragraphs_of(element)).split())
+    if not len(element):
+        return " ".join((element.text or "").split())
+    return " ".join(" ".join(map(text_in, blocks_of(element))).split())
 
 
-def _holds_data(table: HtmlElement) -> bool:
+def _level(element: HtmlElement, depth: int) -> int:
+    """The level of the section that an element opens, or 0."""
+    if element.tag == "dt":
+        definition = next(element.itersiblings("dd"), None)
+        return TERM_LEVEL + depth if definition is not None and _defines(definition) else 0
+    if element.tag not in LEVELS:
+        return 0
+    # "Note" heads its box, and not the text that goes on below.
+    box = element.getparent()
+    is_boxed = box is not None and ASIDE.search(box.get("class", ""))
+    return 0 if is_boxed else LEVELS[element.tag]
+
+
+def _defines(definition: HtmlElement) -> bool:
+    is_contents = definition.find("dl") is not None and definition.find("p") is None
+    return not is_contents and len(definition.text_content()) >= SHORTEST_DEFINITION
+
+
+def _is_raised(element: HtmlElement) -> bool:
+    if element.tag not in ("span", "font", "a", "small"):
+        return bool(element.tag == "sup")
+    is_styled = RAISED.search(element.get("style", "")) or RAISED_CLASS.search(
+        element.get("class", "")
+    )
+    return bool(is_styled) and len(element.text_content()) <= 8
+
+
+def holds_data(table: HtmlElement) -> bool:
     """Whether a table has rows of values, as opposed to laying out a page."""
     if table.get("role") == "presentation" or table.xpath("*//table|.//h1|.//h2"):
+        return False
+    if "simplelist" in table.get("class", "") or "hlist" in table.get("class", ""):
         return False
     return bool(table.xpath("(tr|*/tr)[count(td|th) > 1]")) and bool(
         table.xpath(".//th") or all(len(cell.text_content()) < 1000 for cell in table.iter("td"))
     )
 
 
-def _table(table: HtmlElement) -> list[str]:
-    header: list[str] = []
-    rows: list[list[str]] = []
-    carried: dict[int, tuple[str, int]] = {}
-    for row in table.iter("tr"):
-        cells = list(row.iterchildren("td", "th"))
-        is_header = not rows and (
-            row.getparent().tag == "thead" or all(cell.tag == "th" for cell in cells)
-        )
-        values = _row(cells, carried, is_header)
-        if not is_header:
-            rows.append(values)
-        else:
-            above = [*header, *[""] * len(values)]
-            header = [b if a == b else f"{a} {b}".strip() for a, b in zip(above, values)]  # noqa: B905
-    captions = [text_of(caption) for caption in table.iterchildren("caption")]
-    return captions + table_lines(header, rows)
+def _table(table: HtmlElement) -> Table:
+    rows: list[Row] = []
+    reaching: dict[int, tuple[Cell, int]] = {}  # Cells from above, with the row they end before.
+    for number, row in enumerate(table.iter("tr")):
+        reaching = {start: held for start, held in reaching.items() if held[1] > number}
+        cells, column = [cell for cell, _ in reaching.values()], 0
+        for element in row.iterchildren("td", "th"):
+            while column in reaching:
+                column = reaching[column][0].end
+            text, end = text_of(element), column + _span(element, "colspan")
+            indent = INDENT.search(element.get("style", ""))
+            cell = Cell(text, column, end, _is_head(element), float(indent[1]) if indent else 0)
+            cells.append(cell)
+            reaching[column], column = (cell, number + _span(element, "rowspan")), end
+        rows.append(sorted(cells, key=lambda cell: cell.start))
+    return table_of(rows, "\n".join(map(text_of, table.iterchildren("caption"))))
 
 
-def _row(cells: list[HtmlElement], carried: dict[int, tuple[str, int]], repeat: bool) -> list[str]:
-    """A row's values, with those of the cells that reach down into it from above."""
-    values: list[str] = []
-
-    def take_carried() -> None:
-        while len(values) in carried:
-            text, rows_left = carried.pop(len(values))
-            if rows_left > 1:
-                carried[len(values)] = text, rows_left - 1
-            values.append(text)
-
-    for cell in cells:
-        take_carried()
-        text, height = text_of(cell), _span(cell, "rowspan")
-        for offset in range(_span(cell, "colspan")):
-            values.append(text if repeat or not offset else "")
-            if height > 1:
-                carried[len(values) - 1] = values[-1], height - 1
-    take_carried()
-    return values
+def _is_head(cell: HtmlElement) -> bool:
+    if cell.tag == "th" or cell.getparent().getparent().tag == "thead":
+        return True
+    text = cell.text_content().strip()
+    bold = (x for x in cell.iter() if x.tag in ("b", "strong") or BOLD.search(x.get("style", "")))
+    return not is_amount(text) and any(x.text_content().strip() == text for x in bold)
 
 
 def _span(cell: HtmlElement, attribute: str) -> int:

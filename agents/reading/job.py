@@ -5,10 +5,12 @@ These are plain data classes, so that a reading process need not load pydantic.
 
 import json
 import struct
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import IO, Any, Literal
 
 from agents.errors import LimitExceeded, UnreadableFile
+from agents.reading.outline import Block
 
 MEGABYTE = 1024 * 1024
 SIZES = struct.Struct("!QQ")
@@ -48,12 +50,15 @@ class Job:
 
 @dataclass
 class Extract:
-    """A file's text, as paragraphs by page number. Files without pages use `None`."""
+    """A file's text, as blocks by page number. Files without pages use `None`.
 
-    pages: dict[int | None, list[str]]
+    `anchors` pairs each address that it links to with the words that stood for it.
+    """
+
+    pages: Mapping[int | None, Sequence[Block]]
     title: str = ""
     details: dict[str, Any] = field(default_factory=dict)
-    links: list[str] = field(default_factory=list)
+    anchors: list[tuple[str, str]] = field(default_factory=list)
     warning: str = ""
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -21,24 +21,51 @@ class Box(NamedTuple):
     right: float
     top: float
     bottom: float
+    bold: bool = False
+    italic: bool = False
+    baseline: float = 0
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
 
 
 class Line:
     """Words on one baseline, kept as the runs that wide gaps divide them into."""
 
-    __slots__ = ("bottom", "height", "left", "right", "runs", "text", "top")
+    __slots__ = ("bottom", "height", "left", "right", "runs", "text", "top", "words")
 
-    def __init__(self, runs: list[Box]) -> None:
-        self.runs = runs
+    def __init__(self, runs: list[Box], words: list[Box]) -> None:
+        self.runs, self.words = runs, words
         self.text = DOT_LEADER.sub(" …", " ".join(run.text for run in runs))
         self.left, self.right = min(run.left for run in runs), max(run.right for run in runs)
         longest = max(runs, key=lambda run: len(run.text))
         self.top, self.bottom = longest.top, longest.bottom
         self.height = max(self.bottom - self.top, 1)
 
+    def only(self, runs: list[Box]) -> "Line":
+        left, right = min(run.left for run in runs), max(run.right for run in runs)
+        return Line(runs, [word for word in self.words if left <= word.left <= right])
+
+    @property
+    def emphasis(self) -> tuple[bool, bool]:
+        """Whether all of it is bold, and whether all of it is italic."""
+        return all(run.bold for run in self.runs), all(run.italic for run in self.runs)
+
     @property
     def is_table_row(self) -> bool:
         return any(b.left - a.right > 2 * self.height for a, b in pairwise(self.runs))
+
+
+class Sheet(NamedTuple):
+    """A page's lines in reading order, and the level rules that are drawn on it."""
+
+    lines: list[Line]
+    rules: list[Box]
 
 
 def lines_of(words: list[Box]) -> list[Line]:
@@ -55,12 +82,13 @@ def lines_of(words: list[Box]) -> list[Line]:
         else:
             rows[-1][-1].append(word)
         last = word
-    return [Line([_joined(run) for run in row]) for row in rows]
+    return [Line([joined(run) for run in row], list(chain(*row))) for row in rows]
 
 
-def _joined(words: list[Box]) -> Box:
-    texts, lefts, rights, tops, bottoms = zip(*words, strict=True)
-    return Box(" ".join(texts), min(lefts), max(rights), median(tops), median(bottoms))
+def joined(words: list[Box]) -> Box:
+    texts, lefts, rights, tops, bottoms, bold, italic, baselines = zip(*words, strict=True)
+    place = min(lefts), max(rights), median(tops), median(bottoms)
+    return Box(" ".join(texts), *place, all(bold), all(italic), baselines[-1])
 
 
 def in_reading_order(lines: list[Line]) -> list[Line]:
@@ -84,8 +112,8 @@ def _divide(lines: list[Line], edge: float) -> tuple[list[Line], list[Line], lis
         if len(before) + len(after) < len(line.runs):
             across.append(line)
         elif before and after:
-            left.append(Line(before))
-            right.append(Line(after))
+            left.append(line.only(before))
+            right.append(line.only(after))
         else:
             (left if before else right).append(line)
     return left, right, across
@@ -136,10 +164,10 @@ def _band_by_band(left: list[Line], right: list[Line], across: list[Line]) -> li
     return ordered
 
 
-def paragraphs_of(lines: list[Line]) -> Iterator[list[str]]:
+def paragraphs_of(lines: list[Line]) -> Iterator[list[Line]]:
     steps = [(b.top - a.top) / a.height for a, b in pairwise(lines) if b.top - a.top > a.height / 2]
     pitch = min(sorted(steps)[len(steps) // 4], 2.3) if len(steps) > 2 else 1.4
-    run: list[str] = []
+    run: list[Line] = []
     margin, in_table = 0.0, False
     for number, line in enumerate(lines):
         if run and _is_next_cell(lines[number - 1], line):
@@ -154,7 +182,7 @@ def paragraphs_of(lines: list[Line]) -> Iterator[list[str]]:
         if not run:
             margin, in_table = line.left, False
         in_table = in_table or line.is_table_row
-        run.append(line.text)
+        run.append(line)
     if run:
         yield run
 
@@ -175,6 +203,8 @@ def _starts_paragraph(lines: list[Line], number: int, pitch: float) -> bool:
     if above.text.endswith("-") and runs_on:
         return False
     if line.is_table_row or (BULLET.match(line.text) and ended):
+        return True
+    if above.emphasis != line.emphasis and not runs_on and (ended or above.emphasis[0]):
         return True
     height = max(above.height, line.height)
     if abs(above.height - line.height) > 0.15 * height and (ended or not runs_on):

@@ -4,7 +4,8 @@ import re
 
 from markdown_it import MarkdownIt
 
-from agents.reading.blocks import paragraphs_of, parse_html, text_of
+from agents.reading.anchors import anchors_in
+from agents.reading.blocks import blocks_of, parse_html, text_of
 from agents.reading.job import Extract
 
 FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.{0,5000}?)\n(?:---|\.\.\.)\n", re.DOTALL)
@@ -18,4 +19,4 @@ def read_markdown(text: str) -> Extract:
         title = next(iter(FRONT_TITLE.findall(front[1])), "")
     root = parse_html(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text))
     title = title or next(map(text_of, root.iter("h1", "h2")), "")
-    return Extract({None: paragraphs_of(root)}, title=title)
+    return Extract({None: blocks_of(root)}, title=title, anchors=anchors_in([root], ""))

@@ -8,7 +8,9 @@ from typing import Any
 from agents.reading import kinds
 from agents.reading.decoding import decode
 from agents.reading.job import MEGABYTE, Extract, Job
-from agents.reading.tidy import one_line, tidy
+from agents.reading.outline import parts_of
+from agents.reading.tidy import one_line
+from agents.reading.titles import title_from_name
 
 MAX_TITLE = 300
 
@@ -22,17 +24,22 @@ def parse(data: bytes, job: Job) -> dict[str, Any]:
 
         return {"tables": typed_tables(data, job)}
     extract = _extract(data, job)
-    parts = [
-        {"text": text, "page": number}
-        for number, paragraphs in extract.pages.items()
-        if (text := "\n\n".join(filter(None, map(tidy, paragraphs))))
-    ]
+    parts = parts_of(extract.pages)
     if not parts:
         raise job.empty()
     if sum(len(str(part["text"])) for part in parts) > job.max_mb * MEGABYTE:
         raise job.over_limit(f"holds more than {job.max_mb:g} MB of text", "FOOTNOTE_MAX_FILE_MB")
     title = one_line(extract.title)[:MAX_TITLE]
-    page = {"url": job.url, "title": title, "details": extract.details, "links": extract.links}
+    # The last word of a web page's address is seldom a name; a file's is.
+    if not title and (not job.url or kinds.is_binary_document(data)):
+        title = title_from_name(job.name)
+    page = {
+        "url": job.url,
+        "title": title,
+        "details": extract.details,
+        "links": list(dict(extract.anchors)),
+        "anchors": extract.anchors,
+    }
     return {"page": page | {"parts": parts, "warning": extract.warning}}
 
 

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 SOFT_HYPHEN = "\xad"
-SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+SUPERSCRIPT = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
+RAISED_NUMBER = re.compile(r"[-+−–(),\d ]*\d[-–(),\d ]*")
 INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060\u2066-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
@@ -29,6 +30,16 @@ def tidy(paragraph: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(tidy(text).split())
+
+
+def raised(text: str) -> str:
+    """Superscript as it can be written on the line. Run together, 10 to the 6th would be 106."""
+    mark = text.strip()
+    if RAISED_NUMBER.fullmatch(mark):
+        return text.replace(mark, mark.translate(SUPERSCRIPT))
+    if re.fullmatch(r"[-+−]?\d+[./]\d+|[-−]?\d*[a-z]\s?[-+−]\s?\d+", mark):
+        return text.replace(mark, f"^({mark})")
+    return text.replace(mark, f"^{mark}") if re.fullmatch("[a-z]", mark) else text
 
 
 def _spell_out(ligature: re.Match[str]) -> str:

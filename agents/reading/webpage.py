@@ -1,14 +1,15 @@
 """An HTML page's article, without the site around it."""
 
 import re
-from contextlib import suppress
-from urllib.parse import urldefrag, urljoin
+from copy import deepcopy
 
 from lxml.html import HtmlElement
 
-from agents.reading.blocks import UNSEEN, paragraphs_of, parse_html, text_of
+from agents.reading.anchors import absolute, anchors_in
+from agents.reading.blocks import UNSEEN, blocks_of, parse_html, text_of
 from agents.reading.job import Extract, Job
 from agents.reading.metadata import describe
+from agents.reading.outline import Block, Heading, text_in
 
 CHROME_TAGS = {"nav", "dialog", "menu", "noscript"}
 CHROME_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "menu", "menubar"}
@@ -24,28 +25,33 @@ FRAME_NAME = re.compile(r"(?<!\S)(?:site-|page-)?(?:header|footer|masthead|banne
 HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 LANDMARKS = ("//*[@itemprop='articleBody']", "//article", "//main|//*[@role='main']")
 MANUAL = (
-    "//meta[@name='generator'][contains(@content, 'DocBook') or contains(@content, 'publican')]"
+    "//meta[@name='generator'][contains(@content, 'DocBook') or contains(@content, 'publican')"
+    " or contains(@content, 'Docutils')]"
 )
-MAX_LINKS = 500
 
 
 def read_html(markup: str, job: Job) -> Extract:
     root = parse_html(markup)
     title, details = describe(root)
-    base = _absolute(job.url, next(iter(root.xpath("//base/@href")), "")) or job.url
+    base = absolute(job.url, next(iter(root.xpath("//base/@href")), "")) or job.url
     is_manual = bool(root.xpath(MANUAL))
+    chapter = next(iter(root.xpath("//link[@rel='up']/@title|//a[@accesskey='u']/@title")), "")
+    whole = deepcopy(root)
+    contents = whole.xpath("//*[@class='toc']")
     _remove_chrome(root)
     article = _marked_article(root)
-    links = _links(root if article is None else article, base)
-    if job.url:
+    anchors = anchors_in([root if article is None else article, *contents, whole], base)
+    if job.url and not is_manual and _link_share(root if article is None else article) < 0.5:
         _remove_link_lists(root)
-    paragraphs = paragraphs_of(root if article is None else article)
+    paragraphs = blocks_of(root if article is None else article)
     # A user's own file and a manual's page are wanted whole; an unmarked web page is not.
     if article is None and job.url and not is_manual:
         paragraphs = _likely_article(root, paragraphs)
-    if not paragraphs and not job.url:
-        paragraphs = paragraphs_of(parse_html(markup))
-    return Extract({None: paragraphs}, title=title, details=details, links=links)
+    if not paragraphs and (not job.url or is_manual):
+        paragraphs = blocks_of(whole)
+    if is_manual and chapter:
+        paragraphs.insert(0, Heading(chapter, 0))
+    return Extract({None: paragraphs}, title=title, details=details, anchors=anchors)
 
 
 def _remove_chrome(root: HtmlElement) -> None:
@@ -102,42 +108,29 @@ def _remove_link_lists(root: HtmlElement) -> None:
             element.drop_tree()
 
 
-def _likely_article(root: HtmlElement, paragraphs: list[str]) -> list[str]:
+def _likely_article(root: HtmlElement, blocks: list[Block]) -> list[Block]:
     """Let trafilatura find where the article starts and ends, and keep all that lies between.
 
     Its own rendering leaves out parts of tables, definition lists and code.
     """
     from trafilatura import extract
 
+    paragraphs = [text_in(block) for block in blocks]
     chosen = "".join((extract(root, fast=True, include_comments=False) or "").split())
     keys = ["".join(paragraph.split())[:60] for paragraph in paragraphs]
     kept = [number for number, key in enumerate(keys) if len(key) > 15 and key in chosen]
     if not kept:
-        return paragraphs
+        return blocks
     start, end = kept[0], kept[-1] + 1
     headings = {text_of(heading) for heading in root.iter("h1", "h2")}
     while start and (keys[start - 1] in chosen or paragraphs[start - 1] in headings):
         start -= 1
     while end < len(keys) and all(
         "".join(cell.rpartition(": ")[2].split())[:60] in chosen
-        for cell in paragraphs[end].split("; ")
+        for cell in re.split("; |\n", paragraphs[end])
     ):
         end += 1
-    return paragraphs[start:end]
-
-
-def _links(article: HtmlElement, base: str) -> list[str]:
-    targets = dict.fromkeys(link.get("href", "") for link in article.iter("a"))
-    links = dict.fromkeys(_absolute(base, target) for target in list(targets)[: 4 * MAX_LINKS])
-    return [link for link in links if link and link != base][:MAX_LINKS]
-
-
-def _absolute(base: str, target: str) -> str:
-    with suppress(ValueError):
-        link = urldefrag(urljoin(base, target.strip())).url.replace(" ", "%20")
-        if link.startswith(("http://", "https://")) and link.isprintable():
-            return link
-    return ""
+    return blocks[start:end]
 
 
 def _size(element: HtmlElement) -> int:

@@ -10,8 +10,10 @@ from zipfile import ZipFile
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from agents.reading.cells import Cell, Row, table_of
 from agents.reading.job import Extract
-from agents.reading.tidy import SUPERSCRIPT, one_line, table_lines
+from agents.reading.outline import Block, Heading, text_in
+from agents.reading.tidy import SUPERSCRIPT, one_line
 
 # Deleted and moved text, the spare copy of a text box, and phonetic guides.
 LEFT_OUT = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}rt")
@@ -56,13 +58,14 @@ def _setting(element: Element, group: str, name: str) -> str | None:
     return None if found is None else next(iter(found.values()), "")
 
 
-def _blocks(parent: Element) -> Iterator[str]:
+def _blocks(parent: Element) -> Iterator[Block]:
     for child in parent:
         if _name(child) == "p":
             boxes = list(child.iter("{*}txbxContent"))
             for box in boxes:
                 box.getparent().remove(box)
-            yield _text(child)
+            style = re.match(r"(?i)heading ?(\d)", _setting(child, "pPr", "pStyle") or "")
+            yield Heading(_text(child), int(style[1])) if style else _text(child)
             for box in boxes:
                 yield from _blocks(box)
         elif _name(child) == "tbl":
@@ -82,25 +85,21 @@ def _text(paragraph: Element) -> str:
     return "".join(pieces)
 
 
-def _table(table: Element) -> list[str]:
-    rows: list[list[str]] = []
+def _table(table: Element) -> list[Block]:
+    rows: list[Row] = []
     for row in _own(table, "tr", "tbl"):
-        values: list[str] = []
+        cells: Row = []
         for cell in _own(row, "tc", "tr"):
-            text = "\n".join(filter(None, _blocks(cell)))
+            text, start = (
+                one_line(" ".join(map(text_in, _blocks(cell)))),
+                cells[-1].end if cells else 0,
+            )
             if _setting(cell, "tcPr", "vMerge") in ("", "continue") and rows:
-                text = "".join(rows[-1][len(values) : len(values) + 1])
+                text = next((above.text for above in rows[-1] if above.start == start), "")
             span = min(int(_setting(cell, "tcPr", "gridSpan") or 1), MAX_SPAN)
-            values += [text] + [""] * (span - 1)
-        rows.append(values)
-    # Rows of one cell above the column names are a title, or the table is only a frame.
-    start = next((n for n, row in enumerate(rows) if len([*filter(None, row)]) > 1), len(rows))
-    above = [line for row in rows[:start] for cell in row for line in cell.split("\n")]
-    header, *body = [[one_line(cell) for cell in row] for row in rows[start:]] or [[]]
-    # A form has its labels down the side, and a value where a column name would be.
-    if len(header) == 2 and (header[0].endswith(":") or re.search(r"\d[\d.,/-]{4}", header[1])):
-        return above + [f"{row[0].rstrip(':')}: {' '.join(row[1:])}" for row in [header, *body]]
-    return above + table_lines(header, body)
+            cells.append(Cell(text, start, start + span))
+        rows.append(cells)
+    return [table_of(rows)]
 
 
 def _own(parent: Element, name: str, parent_name: str) -> Iterator[Element]:

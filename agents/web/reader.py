@@ -63,4 +63,5 @@ class _Reader:
 
 
 def _size(page: Page) -> int:
-    return 1000 + sum(len(part.text) for part in page.parts) + sum(map(len, page.links))
+    links = sum(2 * len(address) + len(words) for address, words in page.anchors)
+    return 1000 + sum(len(part.text) + len(part.heading) for part in page.parts) + links

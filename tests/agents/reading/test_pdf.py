@@ -52,7 +52,7 @@ def test_columns_drawn_row_by_row_are_untangled(matrix):
 
 def test_a_table_is_read_by_rows():
     table = "#table(columns: (6cm, 6cm), [City], [Staff], [Dresden], [1200], [Graz], [300])"
-    assert paragraphs(pdf(table)) == ["City Staff", "Dresden 1200", "Graz 300"]
+    assert paragraphs(pdf(table)) == ["City: Dresden; Staff: 1200", "City: Graz; Staff: 300"]
 
 
 @pytest.mark.parametrize("count", [2, 5])

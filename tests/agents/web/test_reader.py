@@ -23,7 +23,7 @@ async def test_reads_the_article_at_its_final_address(site):
     assert (page.url, page.title) == (final, "Glaciers")
     assert SENTENCE in page.text
     assert "Site menu" not in page.text
-    assert page.links == (f"{site.url}/news/survey",)
+    assert page.links == (f"{site.url}/news/survey", f"{site.url}/menu")
     assert (page.details.doi, page.details.published) == ("10.1234/ice", "2024-03-05")
     assert site.seen[-1].headers["User-Agent"].startswith("Footnote/")
 
