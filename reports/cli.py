@@ -13,6 +13,7 @@ COMMANDS = {
     "research": "Write one report on a question",
     "token": "Print a new API token for a user",
     "extract": "Show the text that Footnote reads from files",
+    "search": "Show the passages of files that best match a query",
     "checkclaims": "Check claims against their evidence",
     "plugins": "List the plugins, or install one",
     "newplugin": "Write a working plugin package to start from",

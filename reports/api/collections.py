@@ -10,13 +10,12 @@ from django.http import HttpResponse
 from ninja import Field, Query, Router, Status
 from pydantic import BaseModel
 
-from agents.errors import FootnoteError
 from reports import models
 from reports.api.http import Body, Call, Paging, listing
 from reports.api.schemas import Json, moment
 from reports.collections import files
 from reports.collections.indexing import index_in_background
-from reports.configuration.current import current_config
+from reports.collections.search import as_json, search
 from reports.workflow.access import usable_collections
 from reports.workflow.errors import Invalid, NotAllowed
 
@@ -42,6 +41,18 @@ class File(BaseModel):
     error: str = Field(description="Why it was not read or, if it is ready, what was left out.")
 
 
+class Searching(BaseModel):
+    q: str = Field("", max_length=2000)
+    limit: int = Field(10, ge=1, le=100)
+
+
+class Found(BaseModel):
+    file: str
+    page: int | None
+    heading: str
+    text: str
+
+
 class Collection(BaseModel):
     id: UUID
     name: str
@@ -52,10 +63,7 @@ class Collection(BaseModel):
 
 @router.post("/collections", response={201: Collection})
 def create_collection(request: Call, body: NewCollection) -> Json:
-    name = " ".join(body.name.split())
-    if not 0 < len(name) <= files.MAX_COLLECTION_NAME:
-        raise Invalid(f"Give a name of 1 to {files.MAX_COLLECTION_NAME} characters.", "name")
-    return _collection(request.auth.collections.create(name=name))
+    return _collection(request.auth.collections.create(name=_name(body)))
 
 
 @router.get("/collections", response=listing(Collection))
@@ -69,6 +77,21 @@ def get_collection(request: Call, collection_id: UUID) -> Json:
     return _collection(_with_files(request).get(pk=collection_id))
 
 
+@router.patch("/collections/{uuid:collection_id}", response=Collection)
+def rename_collection(request: Call, collection_id: UUID, body: NewCollection) -> Json:
+    own = _own(request, collection_id)
+    own.name = _name(body)
+    own.save(update_fields=["name"])
+    return get_collection(request, collection_id)
+
+
+@router.get("/collections/{uuid:collection_id}/search", response=listing(Found))
+def search_collection(request: Call, collection_id: UUID, query: Query[Searching]) -> Json:
+    """The passages that best match `q`, by its words and its meaning, best first."""
+    hits = search([usable_collections(request.auth).get(pk=collection_id).pk], query.q, query.limit)
+    return {"items": list(map(as_json, hits)), "count": len(hits)}
+
+
 @router.delete("/collections/{uuid:collection_id}", response={204: None})
 def delete_collection(request: Call, collection_id: UUID) -> Status[None]:
     """Reports keep the passages that they have already read."""
@@ -78,7 +101,7 @@ def delete_collection(request: Call, collection_id: UUID) -> Status[None]:
 
 @router.get("/collections/{uuid:collection_id}/files", response=listing(File))
 def list_files(request: Call, collection_id: UUID, query: Query[Paging]) -> HttpResponse:
-    rows = usable_collections(request.auth).get(pk=collection_id).files.defer("content")
+    rows = files.listed(usable_collections(request.auth).get(pk=collection_id).files.all())
     return query.answer(rows, lambda page: list(map(_file, page)))
 
 
@@ -86,20 +109,13 @@ def list_files(request: Call, collection_id: UUID, query: Query[Paging]) -> Http
     "/collections/{uuid:collection_id}/files", response={201: listing(File)}, openapi_extra=UPLOAD
 )
 def upload_files(request: Call, collection_id: UUID) -> Json:
-    """Add files, replacing any of the same name. They are `pending` until they have been read.
+    """Add files. Each is `pending` until it has been read, and then replaces its namesake.
 
     A refused file does not stop the others. If all are refused, so is the request.
     """
-    collection, config = _own(request, collection_id), current_config()
-    items, errors = [], []
-    for upload in _uploads(request):
-        try:
-            items.append(_file(files.add_upload(collection, upload, config)))
-        except FootnoteError as error:
-            errors.append(error)
-            name, size = files.safe_name(upload.name or ""), upload.size or 0
-            refused = {"id": None, "name": name, "size": size, "status": "refused"}
-            items.append(refused | {"error": str(error)})
+    outcomes = files.add_uploads(_own(request, collection_id), _uploads(request))
+    errors = [each.error for each in outcomes if isinstance(each, files.Refusal)]
+    items = list(map(_file, outcomes))
     if len(errors) == len(items):
         raise type(errors[0])(" ".join(map(str, errors)))
     index_in_background()
@@ -108,8 +124,15 @@ def upload_files(request: Call, collection_id: UUID) -> Json:
 
 @router.delete("/collections/{uuid:collection_id}/files/{int:file_id}", response={204: None})
 def delete_file(request: Call, collection_id: UUID, file_id: int) -> Status[None]:
-    files.delete_file(_own(request, collection_id).files.only("pk").get(pk=file_id).pk)
+    files.remove_file(_own(request, collection_id).files.defer("content").get(pk=file_id))
     return Status(204, None)
+
+
+def _name(body: NewCollection) -> str:
+    name = " ".join(body.name.split())
+    if not 0 < len(name) <= files.MAX_COLLECTION_NAME:
+        raise Invalid(f"Give a name of 1 to {files.MAX_COLLECTION_NAME} characters.", "name")
+    return name
 
 
 def _uploads(request: Call) -> list[UploadedFile]:
@@ -127,7 +150,7 @@ def _own(request: Call, collection_id: UUID) -> models.Collection:
 
 
 def _with_files(request: Call) -> QuerySet[models.Collection]:
-    listed = Prefetch("files", models.File.objects.defer("content"))
+    listed = Prefetch("files", files.listed(models.File.objects.all()))
     return usable_collections(request.auth).prefetch_related(listed)
 
 
@@ -141,5 +164,7 @@ def _collection(collection: models.Collection) -> Json:
     }
 
 
-def _file(file: models.File) -> Json:
+def _file(file: models.File | files.Refusal) -> Json:
+    if isinstance(file, files.Refusal):
+        return vars(file) | {"id": None, "status": "refused", "error": str(file.error)}
     return {name: getattr(file, name) for name in File.model_fields}

@@ -5,9 +5,9 @@ these apart are signs that no word's term contains.
 """
 
 import re
-from itertools import pairwise
 from uuid import UUID
 
+from agents.evidence.records import Part
 from agents.reading.tidy import SENTENCE_END
 from agents.text.words import terms
 
@@ -27,19 +27,12 @@ def file_terms(collection_id: UUID, name: str, title: str) -> list[str]:
     return [collection_term(collection_id), *(TITLE_MARK + word for word in words)]
 
 
-def text_terms(text: str) -> list[str]:
-    """A term for each heading that opens some prose, then the terms of the words."""
-    headings = [
-        "".join(HEADING_MARK + word for word in terms(NUMBERING.sub("", line)))
-        for line, following in pairwise(text.split("\n\n"))
-        if _is_heading(line, following)
-    ]
-    return [*filter(None, headings), *terms(text)]
-
-
-def _is_heading(line: str, following: str) -> bool:
-    is_label = len(line) <= MAX_HEADING and "\n" not in line and line[-1:] not in ";,"
-    return is_label and not SENTENCE_END.search(line) and is_prose(following)
+def text_terms(part: Part) -> list[str]:
+    """A term for the heading that it stands under, then the terms of its headings and words."""
+    nearest = NUMBERING.sub("", part.heading.rpartition(" > ")[2])[:MAX_HEADING]
+    name = "".join(HEADING_MARK + word for word in terms(nearest))
+    above = [] if part.text.startswith(nearest) else terms(nearest)
+    return [*filter(None, [name]), *above, *terms(part.text)]
 
 
 def is_prose(line: str) -> bool:

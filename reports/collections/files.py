@@ -3,11 +3,14 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from uuid import UUID
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 
 from agents.config import Config
 from agents.errors import FootnoteError
@@ -23,18 +26,46 @@ NOT_DOCUMENTS = re.compile(
 )
 
 
+@dataclass(frozen=True)
+class Refusal:
+    """An upload that was not stored."""
+
+    name: str
+    size: int
+    error: FootnoteError
+
+
+def listed(files: QuerySet[File]) -> QuerySet[File]:
+    """The files to show: one that is being replaced stays searchable, but out of sight."""
+    replacements = File.objects.filter(
+        collection=OuterRef("collection"), name=OuterRef("name"), status=File.Status.PENDING
+    )
+    return files.exclude(Exists(replacements), status=File.Status.READY).defer("content")
+
+
 def add_file(collection: Collection, name: str, data: bytes) -> File:
-    """Add a file, replacing one of the same name. Raises LimitExceeded if it is too large."""
+    """Add a file, which replaces its namesake once it is read. Raises LimitExceeded."""
     name = safe_name(name)
     check_size(len(data), name, current_config())
     return _store(collection, name, data)
 
 
-def add_upload(collection: Collection, upload: UploadedFile, config: Config) -> File:
-    """Like `add_file`, but one that is too large is refused before it is read into memory."""
-    name = safe_name(upload.name or "")
-    check_size(upload.size or 0, name, config)
-    return add_file(collection, name, upload.read())
+def add_uploads(collection: Collection, uploads: Iterable[UploadedFile]) -> list[File | Refusal]:
+    """Add each upload that is not too large. Of two with one name, the second gets a number."""
+    config, uploads = current_config(), list(uploads)
+    given = [safe_name(upload.name or "") for upload in uploads]
+    taken: set[str] = set()
+    outcomes: list[File | Refusal] = []
+    for name, upload in zip(given, uploads, strict=True):
+        try:
+            check_size(upload.size or 0, name, config)
+        except FootnoteError as error:
+            outcomes.append(Refusal(name, upload.size or 0, error))
+            continue
+        name = _unused(name, {*taken, *given}) if name in taken else name
+        taken.add(name)
+        outcomes.append(_store(collection, name, upload.read()))
+    return outcomes
 
 
 def add_path(collection: Collection, path: str | Path) -> list[File]:
@@ -72,6 +103,21 @@ def mirror(collection: Collection, paths: dict[str, Path]) -> None:
         delete_file(pk)
 
 
+def lock(collection_id: UUID) -> None:
+    """Changes to which file holds a name take turns on the collection's row."""
+    list(Collection.objects.select_for_update(no_key=True).filter(pk=collection_id).values("pk"))
+
+
+@transaction.atomic
+def remove_file(file: File) -> None:
+    """Delete a file as its owner sees it: a pending one goes with the one that it replaces."""
+    lock(file.collection_id)
+    namesakes = File.objects.filter(collection=file.collection_id, name=file.name)
+    going = namesakes if file.status == File.Status.PENDING else namesakes.filter(pk=file.pk)
+    for pk in going.values_list("pk", flat=True):
+        delete_file(pk)
+
+
 @transaction.atomic
 def delete_file(pk: int) -> None:
     # The lock keeps an indexer from adding chunks between their deletion and the file's.
@@ -82,6 +128,7 @@ def delete_file(pk: int) -> None:
 @transaction.atomic
 def delete_collection(collection: Collection) -> None:
     # A plain cascade would take no lock, and would load every file's content.
+    lock(collection.pk)
     for pk in collection.files.order_by("pk").values_list("pk", flat=True):
         delete_file(pk)
     collection.delete()
@@ -113,7 +160,7 @@ def _documents(root: Path) -> Iterator[tuple[str, Path]]:
                 yield safe_name(path.relative_to(root).as_posix()), path
 
 
-def _unused(name: str, taken: dict[str, Path]) -> str:
+def _unused(name: str, taken: Container[str]) -> str:
     stem, suffix = os.path.splitext(name)  # noqa: PTH122
     number = 1
     while name in taken:
@@ -139,15 +186,16 @@ def _store(collection: Collection, name: str, data: bytes, error: str = "") -> F
     namesakes = collection.files.filter(name=name).defer("content")
     # A file that failed is tried again, since a limit may have been raised.
     same = namesakes.filter(sha256=digest).exclude(status=File.Status.FAILED)
-    if file := same.first():
+    if (file := same.first()) and namesakes.count() == 1:
         return file
     with transaction.atomic():
-        # Uploads of one name take turns on the collection's row.
-        Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
-        if file := same.first():
+        lock(collection.pk)
+        file = same.first()
+        for other in namesakes.exclude(status=File.Status.READY):
+            if other != file:
+                delete_file(other.pk)
+        if file:
             return file
-        for pk in namesakes.values_list("pk", flat=True):
-            delete_file(pk)
         file = collection.files.create(
             name=name,
             content=data,

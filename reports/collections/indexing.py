@@ -1,22 +1,20 @@
-"""Turning pending files into searchable chunks.
+"""Turning files into chunks that can be searched by their words.
 
-Any number of threads and processes may do this at once. Each claims a file by writing the time
-into `claimed_at`, renews that as it works, and writes only while the time there is still its own.
+Two processes may index one file at once. Each writes chunks under a generation of its own, which
+no search sees, and the first to finish makes its generation the file's and deletes the others.
 """
 
 import logging
-import threading
+import secrets
 import time
+from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass
-from datetime import timedelta
-from itertools import islice
+from concurrent.futures import Future, wait
+from functools import partial
 from uuid import UUID
 
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Count, Q, QuerySet
-from django.utils import timezone
 
 from agents.errors import FootnoteError
 from agents.evidence.cutting import cut
@@ -24,47 +22,83 @@ from agents.evidence.records import Page
 from agents.reading.pool import Reply
 from agents.reading.read import WORKERS, submit
 from agents.text.language import detect_language
+from reports.collections import files
 from reports.collections.entries import file_terms, text_terms
+from reports.collections.turns import PULSE_SECONDS, Pulse, turn_at
 from reports.configuration.current import current_config
 from reports.models import Chunk, Collection, File
+from reports.runner.signals import work_arrived
 
 logger = logging.getLogger(__name__)
 
-CLAIM_LASTS = timedelta(seconds=30)
-RENEW_AFTER = timedelta(seconds=10)
-POLL_SECONDS = 0.25
-RETRY_SECONDS = 10
+# Raise this when the readers or the cutting change, and every stored file is read again.
+READER_VERSION = 1
+PENDING = Q(status=File.Status.PENDING)
+OUTDATED = Q(reader_version__lt=READER_VERSION, size__gt=0)
+TURN_SECONDS = 5
 # The chunks written in one transaction. SQLite has one writer, and runs are waiting their turn.
 BATCH = 250
 
 OnProgress = Callable[[int, int], None]
 
 
+def index_in_background() -> None:
+    """Have the queue take up new files at once, when the current transaction has committed."""
+    transaction.on_commit(work_arrived.set)
+
+
+def collections_to_index() -> set[UUID]:
+    due = File.objects.filter(PENDING | OUTDATED).order_by()
+    return set(due.values_list("collection", flat=True).distinct())
+
+
 def index_pending(
     collection_ids: Iterable[UUID | str] | None = None, on_progress: OnProgress | None = None
 ) -> None:
-    """Index until these collections, or all, have no pending file, whoever is working on it.
+    """Index here and now, until these collections, or all, have no pending file.
 
     `on_progress(done, total)` is called a few times a second, and only if there is work.
     """
-    files = File.objects.all()
+    chosen = File.objects.all()
     if collection_ids is not None:
-        files = files.filter(collection_id__in=list(collection_ids))
-    pending = files.filter(status=File.Status.PENDING)
-    if not pending.exists():
-        return
-    indexer, reported_at, reported = Indexer(pending), 0.0, None
-    try:
-        while True:
-            finished = not indexer.step() and not pending.exists()
-            if on_progress and (finished or time.monotonic() - reported_at > POLL_SECONDS):
-                reported_at, counts = time.monotonic(), _progress(files)
-                if counts != reported:
-                    on_progress(*(reported := counts))
-            if finished:
-                return
-    finally:
-        indexer.release()
+        chosen = chosen.filter(collection__in=list(collection_ids))
+    due_at = 0.0
+
+    def pulse() -> None:
+        nonlocal due_at
+        if on_progress and time.monotonic() > due_at:
+            due_at = time.monotonic() + PULSE_SECONDS
+            on_progress(*_progress(chosen))
+
+    while collection := chosen.filter(PENDING).values_list("collection", flat=True).first():
+        index_some(collection, pulse, PENDING)
+    if on_progress and due_at:
+        on_progress(*_progress(chosen))
+
+
+def index_some(collection_id: UUID, pulse: Pulse, due: Q = PENDING | OUTDATED) -> bool:
+    """Index for a few seconds, new files first. False if there was nothing to do."""
+    with turn_at(("index", collection_id), pulse):
+        waiting = File.objects.filter(due, collection=collection_id).order_by("pk")
+        pks = waiting.values_list("pk", flat=True)
+        queue = deque(pks.filter(PENDING)[:500] or pks[:500])
+        had_work, config, until = bool(queue), current_config(), time.monotonic() + TURN_SECONDS
+        readings: deque[tuple[File, Future[Reply]]] = deque()
+        try:
+            while readings or (queue and time.monotonic() < until):
+                # The reading processes are kept fed while this one cuts and stores.
+                while queue and len(readings) <= WORKERS and time.monotonic() < until:
+                    if file := waiting.filter(pk=queue.popleft()).first():
+                        reading = submit("text", bytes(file.content), file.name, config)
+                        readings.append((file, reading))
+                        del file.content
+                if readings and wait([readings[0][1]], PULSE_SECONDS).done:
+                    _finish(*readings.popleft())
+                pulse()
+        finally:
+            for _, reading in readings:
+                reading.cancel()
+    return had_work
 
 
 def progress(collection: Collection) -> tuple[int, int]:
@@ -72,158 +106,97 @@ def progress(collection: Collection) -> tuple[int, int]:
     return _progress(collection.files.all())
 
 
-def _progress(files: QuerySet[File]) -> tuple[int, int]:
-    counts = files.aggregate(
-        done=Count("pk", filter=~Q(status=File.Status.PENDING)), total=Count("pk")
-    )
+def _progress(chosen: QuerySet[File]) -> tuple[int, int]:
+    counts = files.listed(chosen).aggregate(done=Count("pk", filter=~PENDING), total=Count("pk"))
     return counts["done"], counts["total"]
 
 
-@dataclass
-class Claim:
-    file: File
-    reading: Future[Reply]
-
-    def update(self, **fields: object) -> bool:
-        """Renew the claim and change the file, unless it has gone or another has taken it."""
-        now = timezone.now()
-        ours = File.objects.filter(pk=self.file.pk, claimed_at=self.file.claimed_at)
-        held = bool(ours.update(**{"claimed_at": now, **fields}))
-        if held:
-            self.file.claimed_at = now
-        return held
-
-    @transaction.atomic
-    def fail(self, error: str) -> None:
-        if self.update(status=File.Status.FAILED, error=error, claimed_at=None):
-            self.file.chunks.all().delete()
+def _finish(file: File, reading: Future[Reply]) -> None:
+    try:
+        _store(file, Page.model_validate(reading.result()["page"]))
+    except FootnoteError as error:
+        _fail(file, str(error))
+    except (OperationalError, InterfaceError):
+        raise  # The database is at fault, so the file stays as it is.
+    except Exception:
+        # Left pending, this file would stop every later attempt before it reached the others.
+        logger.exception("File %s could not be indexed.", file.pk)
+        _fail(file, f"{file.name} could not be indexed. The server's log has the cause.")
 
 
-class Indexer:
-    """Keeps the reading processes fed while it cuts and stores what they have read."""
+def _hold(file: File) -> bool:
+    """Lock the file, unless it has gone or another indexer has finished it."""
+    files.lock(file.collection_id)
+    unchanged = File.objects.filter(
+        pk=file.pk,
+        collection=file.collection_id,
+        status=file.status,
+        reader_version=file.reader_version,
+    )
+    return bool(unchanged.select_for_update().order_by().values_list("pk"))
 
-    def __init__(self, pending: QuerySet[File]) -> None:
-        self.pending, self.config = pending, current_config()
-        self.claims: list[Claim] = []
-        self.candidates: list[int] = []
-        self.idle = False
 
-    def step(self) -> bool:
-        """Do a little work. False if there is none that is not another indexer's."""
-        if self.idle:
-            time.sleep(POLL_SECONDS)
-        while len(self.claims) < WORKERS and (claim := self._claim_next()):
-            self.claims.append(claim)
-        self.idle = not self.claims
-        wait([claim.reading for claim in self.claims], 1, FIRST_COMPLETED)
-        for claim in [claim for claim in self.claims if claim.reading.done()]:
-            self._finish(claim)
-            self.claims.remove(claim)
-        self._renew()
-        return not self.idle
+def _store(file: File, page: Page) -> None:
+    parts, generation = cut(page), secrets.randbits(62) + 1
+    shared = file_terms(file.collection_id, file.name, page.title)
+    language = detect_language(_sample(page))
+    new_chunk = partial(Chunk, file=file, generation=generation)
+    for start in range(0, max(len(parts), 1), BATCH):
+        chunks = [
+            new_chunk(
+                position=position,
+                page=part.page,
+                heading=part.heading,
+                text=part.text,
+                terms=" ".join(shared + text_terms(part)),
+            )
+            for position, part in enumerate(parts[start : start + BATCH], start)
+        ]
+        with transaction.atomic():
+            if not _hold(file):
+                return
+            Chunk.objects.bulk_create(chunks)
+            if start + BATCH >= len(parts):
+                _publish(file, generation, title=page.title, language=language, error=page.warning)
 
-    def release(self) -> None:
-        for claim in self.claims:
-            claim.reading.cancel()
-            claim.update(claimed_at=None)
 
-    def _claim_next(self) -> Claim | None:
-        expired = Q(claimed_at=None) | Q(claimed_at__lt=timezone.now() - CLAIM_LASTS)
-        if not self.candidates:
-            free = self.pending.filter(expired).order_by("pk")
-            self.candidates = list(free.values_list("pk", flat=True)[:200])[::-1]
-        while self.candidates:
-            row, now = File.objects.filter(pk=self.candidates.pop()), timezone.now()
-            won = row.filter(expired, status=File.Status.PENDING).update(claimed_at=now)
-            if won and (file := row.first()):
-                file.claimed_at = now
-                data = bytes(file.content)
-                del file.content
-                return Claim(file, submit("text", data, file.name, self.config))
-        return None
+def _publish(file: File, generation: int, **found: str) -> None:
+    for pk in _ready_namesakes(file).exclude(pk=file.pk).values_list("pk", flat=True):
+        files.delete_file(pk)
+    file.chunks.exclude(generation=generation).delete()
+    file.vector_blocks.all().delete()
+    File.objects.filter(pk=file.pk).update(
+        status=File.Status.READY,
+        reader_version=READER_VERSION,
+        generation=generation,
+        embedded_with="",
+        **found,
+    )
 
-    def _renew(self) -> None:
-        due = timezone.now() - RENEW_AFTER
-        for claim in self.claims:
-            if claim.file.claimed_at and claim.file.claimed_at < due:
-                claim.update()
 
-    def _finish(self, claim: Claim) -> None:
-        try:
-            self._store(claim, Page.model_validate(claim.reading.result()["page"]))
-        except FootnoteError as error:
-            claim.fail(str(error))
-        except (OperationalError, InterfaceError):
-            raise  # The database is at fault, so the file stays pending.
-        except Exception:
-            # Left pending, this file would stop every later attempt before it reached the others.
-            logger.exception("File %s could not be indexed.", claim.file.pk)
-            claim.fail(f"{claim.file.name} could not be indexed. The server's log has the cause.")
+@transaction.atomic
+def _fail(file: File, error: str) -> None:
+    if not _hold(file):
+        return
+    status = File.Status.FAILED
+    if file.status == File.Status.READY:
+        status, error = File.Status.READY, f"{error} What an earlier release read is still used."
+    elif _ready_namesakes(file).exists():
+        error += " The earlier file of this name was kept."
+    file.chunks.exclude(generation=file.generation if status == File.Status.READY else -1).delete()
+    File.objects.filter(pk=file.pk).update(
+        status=status, error=error, reader_version=READER_VERSION
+    )
 
-    def _store(self, claim: Claim, page: Page) -> None:
-        file, position = claim.file, 0
-        shared = file_terms(file.collection_id, file.name, page.title)
-        passages = iter(cut(page))
-        while batch := list(islice(passages, BATCH)):
-            chunks = [
-                Chunk(
-                    file=file,
-                    position=number,
-                    page=part.page,
-                    heading=part.heading,
-                    text=part.text,
-                    terms=" ".join(shared + text_terms(part.text)),
-                )
-                for number, part in enumerate(batch, position)
-            ]
-            with transaction.atomic():
-                if not claim.update():
-                    return
-                if not position:
-                    file.chunks.all().delete()  # Left by an indexer that died.
-                Chunk.objects.bulk_create(chunks)
-            position += len(chunks)
-            self._renew()
-        language = detect_language(_sample(page))
-        found = {"title": page.title, "language": language, "error": page.warning}
-        claim.update(status=File.Status.READY, claimed_at=None, **found)
+
+def _ready_namesakes(file: File) -> QuerySet[File]:
+    return File.objects.filter(
+        collection=file.collection_id, name=file.name, status=File.Status.READY
+    )
 
 
 def _sample(page: Page) -> str:
-    """Text from the middle, since the start is often a title page or an English abstract."""
-    middle = len(page.parts) // 2
-    text = " ".join(part.text for part in page.parts[max(middle - 1, 0) : middle + 2])
-    start = max(len(text) // 2 - 1000, 0)
-    return text[start : start + 2000]
-
-
-_wanted = threading.Event()
-_starting = threading.Lock()
-_thread: threading.Thread | None = None
-
-
-def index_in_background() -> None:
-    """Have every pending file indexed soon, once the current transaction has committed."""
-    transaction.on_commit(_wake)
-
-
-def _wake() -> None:
-    global _thread
-    with _starting:
-        _wanted.set()
-        if _thread is None:
-            _thread = threading.Thread(target=_index_when_woken, name="indexer", daemon=True)
-            _thread.start()
-
-
-def _index_when_woken() -> None:
-    while _wanted.wait():
-        _wanted.clear()
-        try:
-            index_pending()
-        except Exception:
-            logger.exception("Indexing stopped and will start again in %s s.", RETRY_SECONDS)
-            _wanted.wait(RETRY_SECONDS)
-            _wanted.set()
-        finally:
-            connection.close()
+    """Text from all through, since the start is often a title page and the middle a table."""
+    text = page.text
+    step = max(len(text) // 8, 180)
+    return " ".join(text[start : start + 180] for start in range(0, len(text), step))

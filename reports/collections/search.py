@@ -1,112 +1,81 @@
 """Finding things in collections. The caller has checked that the user may read them."""
 
 import heapq
-import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Count
+from django.db.models import Count, F, QuerySet
 
 from agents.config import Config
+from agents.embedding.ranking import place_score
 from agents.evidence.records import Hit
 from agents.reading.tables import DataTable, find_tables
 from reports import fulltext
-from reports.collections.entries import HEADING_MARK, TITLE_MARK, collection_term, is_prose
+from reports.collections import words
+from reports.collections.entries import is_prose
+from reports.collections.files import listed
+from reports.collections.meaning import Meaning
 from reports.models import Chunk, File
 
 Ids = Iterable[UUID | str]
 
-# BM25's usual saturation. Chunks are all of about one length, so length counts for little.
-K1, B, USUAL_TERMS = 1.2, 0.3, 60
-TITLE_WEIGHT, HEADING_WEIGHT = 0.5, 1.6
-# Query terms that stand side by side are more likely to be about the same thing.
-PAIR_WEIGHT = 0.35
-# Each further hit from one file counts for less, so that the hits cover several.
-SAME_FILE = 0.88
-CANDIDATES = 400
+BY_WORDS, BY_MEANING = 400, 100
+# Each further hit from one file or page counts for less, so that the hits cover several.
+SAME_FILE, SAME_PAGE = 0.95, 0.6
 MINOR_LANGUAGE = 0.05
 
 NOT_TABLES = r"\.(pdf|docx|x?html?|md|markdown)$"
 
 
 def search(collection_ids: Ids, text: str, limit: int) -> list[Hit]:
-    """The chunks that best match any of the terms of `text`, best first.
-
-    The index only says which chunks hold a term. Ranking is done here, so that it is the same
-    on every database and owes nothing to the words in other people's collections.
-    """
-    ids, wanted = list(collection_ids), fulltext.query_terms(text)
+    """The chunks that best match `text` by its words and its meaning, best first."""
+    ids, wanted = [UUID(str(pk)) for pk in collection_ids], fulltext.query_terms(text)
     if not ids or not wanted:
         return []
-    weights, candidates = _shortlist(ids, wanted, max(CANDIDATES, limit))
-    rows = Chunk.objects.filter(pk__in=candidates).values_list(
-        "pk", "file_id", "terms", "text", "page", "heading", named=True
+    meaning = Meaning(ids, text)
+    weights, candidates = words.shortlist(ids, wanted, max(BY_WORDS, limit))
+    nearest = meaning.nearest(max(BY_MEANING, limit))
+    rows = _rows(ids, [*candidates, *nearest])
+    relevance = {r.pk: words.relevance(r.terms, weights) * _prose_factor(r.text) for r in rows}
+    by_words = sorted(filter(relevance.__getitem__, relevance), key=lambda pk: -relevance[pk])
+    scores = dict.fromkeys(relevance, 0.0)
+    for place, pk in enumerate(pk for pk in nearest if pk in scores):
+        scores[pk] += place_score(place)
+    for place, pk in enumerate(by_words):
+        # A chunk that has no vector yet must not lose to those that have one.
+        scores[pk] += place_score(place) * (1 if meaning.covers(pk) else 2)
+    best = _varied(rows, scores, limit)
+    files = File.objects.only("collection_id", "name", "title").in_bulk({r.file_id for r in best})
+    return [_hit(files[r.file_id], r.text, r.page, r.heading) for r in best if r.file_id in files]
+
+
+def _rows(ids: list[UUID], chunks: list[int]) -> list[Any]:
+    """Those of the chunks that belong to a finished reading of a file in these collections."""
+    fields = ("pk", "file_id", "generation", "terms", "text", "page", "heading")
+    rows = list(Chunk.objects.filter(pk__in=chunks).order_by("pk").values_list(*fields, named=True))
+    files = File.objects.filter(
+        pk__in={row.file_id for row in rows}, collection__in=ids, status=File.Status.READY
     )
-    files = File.objects.only("collection_id", "name", "title", "status").in_bulk(
-        {row.file_id for row in rows}
-    )
-    allowed = {UUID(str(pk)) for pk in ids}
-    scored = [
-        (_relevance(row.terms, weights) * _prose_factor(row.text), row)
-        for row in rows
-        if (file := files.get(row.file_id))
-        and file.status == File.Status.READY
-        and file.collection_id in allowed
-    ]
+    current = dict(files.order_by().values_list("pk", "generation"))
+    return [row for row in rows if current.get(row.file_id) == row.generation]
+
+
+def _varied(rows: list[Any], scores: dict[int, float], limit: int) -> list[Any]:
     seen: set[str] = set()
-    taken: Counter[int] = Counter()
+    files: Counter[int] = Counter()
+    pages: Counter[tuple[int, int]] = Counter()
     ranked = []
-    for score, row in sorted(scored, key=lambda pair: (-pair[0], pair[1].pk)):
-        if row.text not in seen:
+    for row in sorted(rows, key=lambda row: -scores[row.pk]):
+        if scores[row.pk] and row.text not in seen:
             seen.add(row.text)
-            ranked.append((score * SAME_FILE ** min(taken[row.file_id], 5), row))
-            taken[row.file_id] += 1
-    best = heapq.nlargest(limit, ranked, key=lambda pair: pair[0])
-    return [_hit(files[row.file_id], row.text, row.page, row.heading) for _, row in best]
-
-
-def _shortlist(
-    ids: list[UUID | str], wanted: list[str], size: int
-) -> tuple[dict[str, float], list[int]]:
-    """Each term's rarity, and the chunks in which the rare terms come together."""
-    scopes = [collection_term(pk) for pk in ids]
-    total = Chunk.objects.filter(file__collection_id__in=ids).count()
-    weights: dict[str, float] = {}
-    scores: dict[int, float] = defaultdict(float)
-    for term in wanted:
-        in_text = fulltext.chunks_holding(term, scopes)
-        in_title = fulltext.chunks_holding(TITLE_MARK + term, scopes)
-        count = min(max(len(in_text), len(in_title)), total)
-        weight = weights[term] = math.log(1 + (total - count + 0.5) / (count + 0.5))
-        for pk in in_text:
-            scores[pk] += weight
-        for pk in in_title:
-            scores[pk] += TITLE_WEIGHT * weight
-    return weights, heapq.nlargest(size, sorted(scores), key=scores.__getitem__)
-
-
-def _relevance(held: str, weights: dict[str, float]) -> float:
-    words, padded = held.split(), f"{held} "
-    damping = K1 * (1 - B + B * len(words) / USUAL_TERMS)
-    score, previous = 0.0, None
-    for term, weight in weights.items():
-        if count := words.count(term):
-            score += weight * count * (K1 + 1) / (count + damping)
-            if previous and f" {previous} {term} " in padded:
-                score += PAIR_WEIGHT * (weight + weights[previous])
-        previous = term
-    title = [word[1:] for word in words if word[0] == TITLE_MARK]
-    headings = (word[1:].split(HEADING_MARK) for word in words if word[0] == HEADING_MARK)
-    # A heading of one word, such as "Notes", says less than a phrase.
-    heading_match = max((_match(h, weights, 4) * min(len(h) / 2, 1) for h in headings), default=0)
-    return score + TITLE_WEIGHT * _match(title, weights, 0.5) + HEADING_WEIGHT * heading_match
-
-
-def _match(name: list[str], weights: dict[str, float], strictness: float) -> float:
-    """How well a title or heading names the subject. Words beyond the query narrow it."""
-    shared = [weights[term] for term in set(name) if term in weights]
-    return sum(shared) * math.pow(len(shared) / len(set(name)), strictness) if shared else 0
+            page = row.file_id, row.page
+            factor = SAME_FILE ** min(files[row.file_id], 5) * SAME_PAGE ** pages[page]
+            ranked.append((scores[row.pk] * factor, row))
+            files[row.file_id] += 1
+            pages[page] += row.page is not None
+    return [row for _, row in heapq.nlargest(limit, ranked, key=lambda pair: pair[0])]
 
 
 def _prose_factor(text: str) -> float:
@@ -120,16 +89,27 @@ def _hit(file: File, text: str, page: int | None, heading: str) -> Hit:
     return Hit(url=url, title=file.title or file.name, text=text, page=page, heading=heading)
 
 
+def as_json(hit: Hit) -> dict[str, Any]:
+    name = hit.url.partition("/")[2]
+    return {"file": name, "page": hit.page, "heading": hit.heading, "text": hit.text}
+
+
+def file_at(url: str) -> QuerySet[File]:
+    """The file that a `doc:` address names, if it is still there."""
+    collection, _, name = url.removeprefix("doc:").partition("/")
+    try:
+        return File.objects.filter(collection=UUID(collection), name=name, status=File.Status.READY)
+    except ValueError:
+        return File.objects.none()
+
+
 def passages_of(collection_ids: Ids, url: str) -> list[Hit]:
     """Every chunk of the file at a `doc:` address, in order."""
-    collection, _, name = url.removeprefix("doc:").partition("/")
-    ids = [pk for pk in collection_ids if str(pk) == collection]
-    files = File.objects.filter(collection_id__in=ids, name=name, status=File.Status.READY)
-    return [
-        _hit(file, *chunk)
-        for file in files.defer("content")
-        for chunk in file.chunks.order_by("position").values_list("text", "page", "heading")
-    ]
+    file = file_at(url).filter(collection__in=list(collection_ids)).defer("content").first()
+    if file is None:
+        return []
+    chunks = file.chunks.filter(generation=F("file__generation")).order_by("position")
+    return [_hit(file, *chunk) for chunk in chunks.values_list("text", "page", "heading")]
 
 
 def languages(collection_ids: Ids) -> list[str]:
@@ -144,7 +124,7 @@ def languages(collection_ids: Ids) -> list[str]:
 
 async def tables(collection_ids: Ids, config: Config) -> list[DataTable]:
     """Every table in the CSV and XLSX files. Raises UnreadableFile if one is ambiguous."""
-    files = File.objects.filter(collection_id__in=list(collection_ids))
+    files = listed(File.objects.filter(collection_id__in=list(collection_ids)))
     files = files.exclude(status=File.Status.FAILED).exclude(name__iregex=NOT_TABLES)
     found: list[DataTable] = []
     async for pk in files.values_list("pk", flat=True):

@@ -1,6 +1,6 @@
 from reports.models.accounts import Invitation, Token, User
 from reports.models.approvals import Approval, HistoryEntry, Role, Sighting
-from reports.models.collections import Chunk, Collection, File
+from reports.models.collections import Chunk, Collection, File, VectorBlock
 from reports.models.evidence import Note, Passage, Source
 from reports.models.notifications import Notification
 from reports.models.reports import ACTIVE, UNFINISHED, Comparison, Event, Report, Status
@@ -39,5 +39,6 @@ __all__ = [
     "StoredSetting",
     "Token",
     "User",
+    "VectorBlock",
     "Worker",
 ]

@@ -33,6 +33,8 @@ of_a_report = [
 
 of_a_collection = [
     path("", collections.collection, name="collection"),
+    path("rename/", collections.rename, name="rename_collection"),
+    path("files/<int:file>/", collections.open_file, name="file"),
     path("delete/", collections.delete, name="delete_collection"),
     path("files/<int:file>/delete/", collections.delete_file, name="delete_file"),
 ]

@@ -2,19 +2,32 @@
 
 import asyncio
 import threading
+import time
+from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import suppress
+from uuid import UUID
 
+from django.db import Error
+
+from agents.embedding.embedder import Embedder, embedder_for
+from agents.errors import ServiceError
 from agents.run.records import fingerprint
+from reports.collections import embedding
 from reports.collections.indexing import index_pending
-from reports.models import Event, File, Report
+from reports.configuration.current import current_config
+from reports.models import Event, File, Report, Status
 from reports.runner.database import borrowed_connection, in_database
 from reports.runner.writer import Outbox
 
 PROGRESS_STEPS = 10
 MOST_NAMED_FAILURES = 20
+# A run waits for embeddings only if, after a trial, they will be done within the longest wait.
+TRIAL_SECONDS, LONGEST_WAIT = 6, 40
 
 # Indexing can take minutes. On the loop's own few threads it would hold up every other run.
 _threads = ThreadPoolExecutor(4, thread_name_prefix="attachments")
+_beside_runs = ThreadPoolExecutor(2, thread_name_prefix="completing")
 
 
 async def await_attachments(report: Report, outbox: Outbox) -> None:
@@ -51,3 +64,47 @@ async def await_attachments(report: Report, outbox: Outbox) -> None:
     errors = files.exclude(error="").order_by("status", "name").values_list("error", flat=True)
     for error in await in_database(list, errors[:MOST_NAMED_FAILURES]):
         tell("skipped", error, error)
+    embedder = embedder_for(await in_database(current_config))
+    completing = asyncio.wrap_future(_beside_runs.submit(_complete, report, collections, embedder))
+    if embedder and fingerprint("files", "meaning") not in told:
+        await _await_vectors(completing, collections, embedder, tell)
+
+
+def _complete(report: Report, collections: list[UUID], embedder: Embedder | None) -> None:
+    """Do the queues' work for as long as the run lasts, since a command has no queues."""
+    running = Report.objects.filter(pk=report.pk, status=Status.RUNNING, lease=report.lease)
+
+    def pulse() -> None:
+        if not running.exists() or not threading.main_thread().is_alive():
+            raise CancelledError
+
+    # The embedder keeps its own failure, and the run meets the database's by itself.
+    with borrowed_connection(), suppress(CancelledError, ServiceError, Error):
+        embedding.complete(collections, embedder, pulse)
+
+
+async def _await_vectors(
+    completing: asyncio.Future[None],
+    collections: list[UUID],
+    embedder: Embedder,
+    tell: Callable[[str, str, object], None],
+) -> None:
+    """Wait only while the pace so far promises an end soon."""
+    first, total = await in_database(embedding.progress, collections, embedder)
+    done, started = first, time.monotonic()
+    while done < total and not completing.done():
+        waited = time.monotonic() - started
+        if waited > TRIAL_SECONDS and (done - first) * LONGEST_WAIT < (total - first) * waited:
+            break
+        if waited > 1:
+            tell("tool", f"Embedding {total - first} passages, to find them by meaning.", "wait")
+        await asyncio.wait([completing], timeout=1)
+        done, total = await in_database(embedding.progress, collections, embedder)
+    if done < total and embedder.problem:
+        tell("warning", f"Your files are searched by words alone. {embedder.problem}", "meaning")
+    elif done < total:
+        message = (
+            f"Going on while the files are embedded: {done} of {total} passages can be found "
+            "by meaning so far, and all by their words."
+        )
+        tell("tool", message, "meaning")

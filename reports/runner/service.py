@@ -18,11 +18,10 @@ from agents.concurrency import stop
 from agents.errors import FootnoteError
 from agents.llm.model import Model
 from agents.reading.read import warm_up
-from reports.collections.indexing import index_in_background
 from reports.collections.sample import sample_collection
 from reports.configuration.current import current_registry
 from reports.notifications import delivery
-from reports.runner import dispatcher
+from reports.runner import dispatcher, indexing
 from reports.runner.database import borrowed_connection, in_database
 from reports.runner.signals import work_arrived
 from reports.workflow.comparisons import judge_ready
@@ -66,14 +65,15 @@ async def _serve(ready: "Future[None]", stopping: threading.Event) -> None:
     async with dispatcher.this_worker.alive():
         dispatcher.launch()
         await in_database(dispatcher.open_queue)
+        await in_database(indexing.open_queues)
         await in_database(sample_collection)
         warm_up()
-        await in_database(index_in_background)
         delivery.start()
         judging = asyncio.create_task(_keep_judging())
         ready.set_result(None)
         await _prepare_for_runs()
         await asyncio.to_thread(_keep_sweeping, stopping)
+        indexing.stopping.set()
         await stop([judging])
     delivery.stop()
     # The runs have stopped, but their workflows still have an outcome to record.
@@ -95,11 +95,12 @@ def _keep_sweeping(stopping: threading.Event) -> None:
         try:
             with borrowed_connection():
                 dispatcher.sweep()
+                indexing.sweep(dispatcher.this_worker.heartbeat.live_workers)
                 if time.monotonic() - tidied > TIDY_SECONDS:
                     tidied = time.monotonic()
                     dispatcher.tidy()
         except Exception:
-            logger.exception("Queued reports could not be dispatched. Trying again.")
+            logger.exception("Queued work could not be dispatched. Trying again.")
         work_arrived.wait(SWEEP_SECONDS)
 
 

@@ -27,22 +27,32 @@ class Refused(Exception):
         self.advice, self.status = advice, status
 
 
-class PartMeter:
-    """Follows a multipart body, without keeping it, to learn the size of its largest part."""
+class PartCutter:
+    """Passes a multipart body on, less whatever a part holds beyond `limit` bytes.
+
+    A file that was cut is still too large, so it is refused by name and the others are kept.
+    """
 
     def __init__(self, boundary: bytes) -> None:
         self.mark = b"\r\n--" + boundary
-        self.largest = self.parts = self._current = 0
-        self._tail = b""
+        self.limit: int | None = None
+        self.parts = self._current = 0
+        self._held = b""
 
-    def feed(self, chunk: bytes) -> None:
-        # The tail is read twice, since a boundary may straddle two chunks.
-        pieces = (self._tail + chunk).split(self.mark)
-        sizes = list(map(len, pieces))
-        sizes[0] += self._current - len(self._tail)
-        self.largest = max(self.largest, *sizes)
-        self.parts += len(pieces) - 1
-        self._current, self._tail = sizes[-1], pieces[-1][1 - len(self.mark) :]
+    def feed(self, chunk: bytes, is_last: bool) -> bytes:
+        *ended, rest = (self._held + chunk).split(self.mark)
+        # The end is held back, since a boundary may straddle two chunks.
+        safe = len(rest) if is_last else max(len(rest) - len(self.mark) + 1, 0)
+        self._held, passed = rest[safe:], []
+        for piece in ended:
+            passed += [self._within_limit(piece), self.mark]
+            self.parts, self._current = self.parts + 1, 0
+        return b"".join([*passed, self._within_limit(rest[:safe])])
+
+    def _within_limit(self, piece: bytes) -> bytes:
+        room = None if self.limit is None else max(self.limit - self._current, 0)
+        self._current += len(piece)
+        return piece[:room]
 
 
 class Body:
@@ -55,27 +65,29 @@ class Body:
         except (ValueError, LookupError):
             raise Refused("The Content-Type header is malformed.", 400) from None
         boundary = parameters.get("boundary", "") if kind == "multipart/form-data" else ""
-        self.meter = PartMeter(boundary.encode()) if boundary else None
+        self.cutter = PartCutter(boundary.encode()) if boundary else None
 
-    async def take(self, chunk: bytes) -> None:
+    async def take(self, chunk: bytes, is_last: bool) -> bytes:
         self.size += len(chunk)
-        if self.meter:
-            self.meter.feed(chunk)
         await self.check(self.size)
+        return self.cutter.feed(chunk, is_last) if self.cutter else chunk
 
     async def check(self, size: int) -> None:
         if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             return
-        if not self.meter:
+        if not self.cutter:
             raise Refused(too_much_text())
         self.file_mb = self.file_mb or await database_sync_to_async(self._file_limit)()
-        part, files = self.file_mb * MB + PART_HEADERS, settings.DATA_UPLOAD_MAX_NUMBER_FILES
-        if self.meter.largest > part or size > part * files:
+        # Text fields have a limit of their own, and must not be cut short of it.
+        largest = max(int(self.file_mb * MB), settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+        self.cutter.limit = largest + PART_HEADERS
+        files = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+        if size > self.cutter.limit * files:
             raise Refused(
-                f"A file is larger than {self.file_mb:g} MB (FOOTNOTE_MAX_FILE_MB), so nothing "
-                "of this upload was kept. Go back and leave that file out, or split it."
+                f"The upload is larger than {files} files of {self.file_mb:g} MB "
+                "(FOOTNOTE_MAX_FILE_MB), so none of it was kept. Leave the largest files out."
             )
-        if self.meter.parts > files + settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:
+        if self.cutter.parts > files + settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:
             raise Refused(f"Upload up to {files} files at a time.")
 
     def _file_limit(self) -> float:
@@ -94,7 +106,9 @@ def limit_bodies(application: Application) -> Application:
 
         async def measured() -> Message:
             message = await receive()
-            await body.take(message.get("body", b""))
+            if message["type"] == "http.request":
+                chunk, is_last = message.get("body", b""), not message.get("more_body")
+                return message | {"body": await body.take(chunk, is_last)}
             return message
 
         # Django reads the whole body before it answers, so nothing has been sent yet.

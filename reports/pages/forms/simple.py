@@ -65,7 +65,8 @@ class FollowUpForm(Form):
 class UploadForm(Form):
     uploads = Files(
         label="Add files",
-        help_text="PDF, DOCX, HTML, Markdown, text, CSV or XLSX. A file replaces its namesake.",
+        help_text="PDFs, office documents, spreadsheets, mail, web pages or text. "
+        "A file replaces its namesake once it has been read.",
         error_messages={"required": "Choose one or more files."},
     )
 

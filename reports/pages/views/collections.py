@@ -1,8 +1,10 @@
 """Collections of the user's own files."""
 
 from collections.abc import Iterable
+from typing import Any
 from uuid import UUID
 
+from csp.decorators import csp_exempt
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.files.uploadedfile import UploadedFile
@@ -11,26 +13,27 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from agents.errors import FootnoteError
-from reports.collections import files
+from agents.embedding.embedder import embedder_for
+from agents.reading.kinds import is_pdf
+from reports.collections import embedding, files
 from reports.collections.indexing import index_in_background, progress
+from reports.collections.search import as_json, search
 from reports.configuration.current import current_config
 from reports.models import UNFINISHED, Collection, File, Report
 from reports.pages.forms.simple import CollectionForm, UploadForm
 from reports.pages.views.shared import REFUSED, UserRequest, page_of
+from reports.serving.downloads import attachment
 from reports.workflow.access import usable_collections
+from reports.workflow.papers import Download
+
+HITS_SHOWN = 10
 
 
 def store_uploads(collection: Collection, uploads: Iterable[UploadedFile]) -> list[str]:
     """Store the files that can be stored, and say why each of the others cannot."""
-    config, refusals = current_config(), []
-    for upload in uploads:
-        try:
-            files.add_upload(collection, upload, config)
-        except FootnoteError as error:
-            refusals.append(str(error))
+    outcomes = files.add_uploads(collection, uploads)
     index_in_background()
-    return refusals
+    return [str(each.error) for each in outcomes if isinstance(each, files.Refusal)]
 
 
 @login_required
@@ -39,7 +42,7 @@ def collections(request: UserRequest) -> HttpResponse:
     if form.is_valid():
         return redirect("collection", request.user.collections.create(**form.cleaned_data).pk)
     rows = usable_collections(request.user).annotate(
-        total=Count("files"),
+        total=Count("files__name", distinct=True),
         pending=Count("files", filter=Q(files__status=File.Status.PENDING)),
         failed=Count("files", filter=Q(files__status=File.Status.FAILED)),
         size=Sum("files__size", default=0),
@@ -69,9 +72,54 @@ def collection(request: UserRequest, pk: UUID) -> HttpResponse:
         "done": done,
         "total": total,
         # Failed files sort first, since they are the ones that need a look.
-        "page": page_of(request, shown.files.defer("content").order_by("status", "name"), 50),
+        "page": page_of(request, files.listed(shown.files.order_by("status", "name")), 50),
+        **_meaning(shown),
+        **_found(request, shown),
     }
     return render(request, "pages/collection.html", context, status=REFUSED if form.errors else 200)
+
+
+def _meaning(shown: Collection) -> dict[str, Any]:
+    if not (embedder := embedder_for(current_config())):
+        return {"words_only": "Search by meaning is turned off (FOOTNOTE_EMBEDDING_MODEL)."}
+    embedded, passages = embedding.progress([shown.pk], embedder)
+    problem = embedder.problem or (shown.embedding_error if embedded < passages else "")
+    if not passages and shown.files.filter(status=File.Status.READY).exists():
+        problem = "The embedding model does not know the language of these files."
+    return {"words_only": problem} if problem else {"embedded": embedded, "passages": passages}
+
+
+def _found(request: UserRequest, shown: Collection) -> dict[str, Any]:
+    if not (query := request.GET.get("q", "").replace("\0", "").strip()[:2000]):
+        return {}
+    hits = list(map(as_json, search([shown.pk], query, HITS_SHOWN)))
+    named = shown.files.filter(name__in=[hit["file"] for hit in hits], status=File.Status.READY)
+    by_name = {file.name: file for file in named.only("collection_id", "name")}
+    return {"query": query, "hits": [(hit, by_name.get(hit["file"])) for hit in hits]}
+
+
+@login_required
+def rename(request: UserRequest, pk: UUID) -> HttpResponse:
+    own = get_object_or_404(request.user.collections, pk=pk)
+    data = request.POST if request.method == "POST" else None
+    form = CollectionForm(data, initial={"name": own.name})
+    if form.is_valid():
+        request.user.collections.filter(pk=pk).update(**form.cleaned_data)
+        return redirect("collection", pk)
+    context, status = {"collection": own, "form": form}, REFUSED if form.errors else 200
+    return render(request, "pages/rename_collection.html", context, status=status)
+
+
+@login_required
+@csp_exempt()  # The pages' policy would keep a browser's PDF viewer from starting.
+def open_file(request: UserRequest, pk: UUID, file: int) -> HttpResponse:
+    """A PDF is shown. Anything else is saved, so that an uploaded page cannot run as ours."""
+    usable = File.objects.filter(collection__in=usable_collections(request.user).filter(pk=pk))
+    found = get_object_or_404(usable, pk=file)
+    content = bytes(found.content)
+    media_type = "application/pdf" if is_pdf(content) else "application/octet-stream"
+    download = Download(found.name.rpartition("/")[2], media_type, content)
+    return attachment(download, inline=is_pdf(content))
 
 
 @login_required
@@ -89,8 +137,8 @@ def delete(request: UserRequest, pk: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def delete_file(request: UserRequest, pk: UUID, file: int) -> HttpResponse:
-    own = File.objects.filter(collection=pk, collection__owner=request.user).only("name")
+    own = File.objects.filter(collection=pk, collection__owner=request.user).defer("content")
     removed = get_object_or_404(own, pk=file)
-    files.delete_file(removed.pk)
+    files.remove_file(removed)
     messages.success(request, f"Removed {removed}.")
     return redirect("collection", pk)

@@ -40,6 +40,8 @@ MATRIX = {
     ("POST", "/collections"): ({"name": "Notes"}, 201, 201, 201),
     ("GET", "/collections"): ("", 200, 200, 200),
     ("GET", COLLECTION): ("", 200, 404, 404),
+    ("PATCH", COLLECTION): ({"name": "Notes"}, 200, 404, 404),
+    ("GET", f"{COLLECTION}/search"): ("", 200, 404, 404),
     ("DELETE", COLLECTION): ("", 204, 404, 404),
     ("GET", f"{COLLECTION}/files"): ("", 200, 404, 404),
     ("POST", f"{COLLECTION}/files"): (None, 201, 404, 404),

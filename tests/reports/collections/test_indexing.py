@@ -1,14 +1,13 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
-from django.utils import timezone
 
 from agents.evidence.records import Part
 from reports.collections import indexing
+from reports.collections.entries import text_terms
 from reports.collections.files import add_file
-from reports.collections.indexing import Indexer, index_in_background, index_pending, progress
+from reports.collections.indexing import index_pending, progress
 from reports.collections.search import passages_of, search
 from reports.models import Chunk, Collection, File
 
@@ -64,27 +63,70 @@ def test_a_fault_of_our_own_fails_one_file_and_not_the_queue(collection, monkeyp
     assert texts() == ["Good."]
 
 
-def test_a_dead_indexers_file_is_taken_over_without_doubling(collection):
+def test_what_a_dead_indexer_left_is_not_doubled(collection):
     file = add_file(collection, "a.txt", b"Whole.")
-    file.chunks.create(position=0, text="Half", terms="half")
-    File.objects.update(claimed_at=timezone.now() - indexing.CLAIM_LASTS)
+    file.chunks.create(position=0, generation=7, text="Half", terms="half")
     index_pending()
     assert texts() == ["Whole."]
 
 
-def test_an_indexer_that_lost_its_claim_writes_nothing(collection, monkeypatch):
+def test_the_slower_of_two_indexers_writes_nothing(collection, monkeypatch):
     add_file(collection, "a.txt", b"Words.")
-    cut = indexing.cut
 
-    def stall(page):
-        File.objects.update(claimed_at=timezone.now())
-        return cut(page)
+    def overtaken(page):
+        File.objects.update(status="ready", reader_version=indexing.READER_VERSION)
+        return [Part(text="Words.")]
 
-    monkeypatch.setattr(indexing, "cut", stall)
-    indexer = Indexer(File.objects.all())
-    while indexer.step():
-        pass
-    assert (texts(), File.objects.get().status) == ([], "pending")
+    monkeypatch.setattr(indexing, "cut", overtaken)
+    index_pending()
+    assert texts() == []
+
+
+def found(collection, words):
+    return [hit.text for hit in search([collection.pk], words, 5)]
+
+
+def as_an_earlier_release_read_it(collection, content):
+    file = add_file(collection, "a.txt", b"Wafers cost 4123.")
+    index_pending()
+    File.objects.update(reader_version=0, content=content)
+    return file
+
+
+def test_an_earlier_reading_is_searchable_until_the_new_one_is_whole(collection, monkeypatch):
+    file = as_an_earlier_release_read_it(collection, b"Wafers cost 412.")
+    monkeypatch.setattr(indexing, "BATCH", 1)
+    monkeypatch.setattr(indexing, "cut", lambda page: [*page.parts, Part(text="More.")])
+    meanwhile = []
+
+    def terms(part):
+        meanwhile.append(found(collection, "wafers"))
+        return text_terms(part)
+
+    monkeypatch.setattr(indexing, "text_terms", terms)
+    assert indexing.collections_to_index() == {collection.pk}
+    assert indexing.index_some(collection.pk, lambda: None)
+    assert meanwhile == [["Wafers cost 4123."]] * 2
+    assert (texts(), File.objects.get().pk) == (["Wafers cost 412.", "More."], file.pk)
+    assert indexing.collections_to_index() == set()
+
+
+def test_an_earlier_reading_is_kept_with_a_warning_if_the_new_reader_refuses(collection):
+    as_an_earlier_release_read_it(collection, b"%PDF-1.7 ...")
+    indexing.index_some(collection.pk, lambda: None)
+    assert found(collection, "wafers") == ["Wafers cost 4123."]
+    assert File.objects.get().error.endswith("What an earlier release read is still used.")
+
+
+def test_a_replacement_that_cannot_be_read_leaves_the_old_file(collection):
+    old = add_file(collection, "a.txt", b"Old wafers.")
+    index_pending()
+    add_file(collection, "a.txt", b"%PDF-1.7 ...")
+    assert (found(collection, "wafers"), progress(collection)) == (["Old wafers."], (0, 1))
+    index_pending()
+    assert found(collection, "wafers") == ["Old wafers."]
+    assert File.objects.get(status="failed").error.endswith("earlier file of this name was kept.")
+    assert add_file(collection, "a.txt", b"Old wafers.") == old == File.objects.get()
 
 
 @pytest.mark.django_db(transaction=True)
@@ -102,11 +144,3 @@ def test_indexers_at_once_share_the_work_and_all_wait_for_its_end(collection):
     with ThreadPoolExecutor(3) as threads:
         assert set(threads.map(index, range(3))) == {(20, 20)}
     assert sorted(texts()) == sorted(wanted)
-
-
-@pytest.mark.django_db(transaction=True)
-def test_uploads_are_indexed_in_the_background(collection):
-    for count in (1, 2):
-        add_file(collection, f"{count}.txt", b"Words.")
-        index_in_background()
-        assert any(progress(collection) == (count, count) or time.sleep(0.05) for _ in range(400))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from reports.accounts.tokens import issue
 from reports.api.errors import Error
-from reports.serving.bodies import PartMeter, limit_bodies
+from reports.serving.bodies import PartCutter, limit_bodies
 
 MULTIPART = {"content-type": "multipart/form-data; boundary=edge"}
 CHUNK = 10_000
@@ -61,13 +61,12 @@ def test_an_undeclared_body_is_cut_off_at_the_limit():
 
 
 @pytest.mark.django_db(transaction=True)
-def test_many_files_pass_where_one_oversize_file_does_not(owner):
+def test_only_the_start_of_an_oversize_file_is_passed_on(owner):
     headers = MULTIPART | {"authorization": f"Bearer {issue(owner)}"}
     assert post(upload(*[100_000] * 20), headers)[0] == 200
-    status, reply, taken = post(upload(10, 2_000_000), headers)
-    assert status == 413
-    assert "FOOTNOTE_MAX_FILE_MB" in reply
-    assert taken < 130_000
+    status, _, taken = post(upload(10, 2_000_000, 10), headers)
+    assert status == 200
+    assert 0.1 * 2**20 < taken < 130_000
     assert post(upload(10), headers | {"content-length": str(10**12)})[::2] == (413, 0)
 
 
@@ -78,15 +77,17 @@ def test_only_a_known_user_may_send_a_large_upload(client, owner, settings):
     body = upload(90_000)
     assert post(body, MULTIPART | {"cookie": f"{name}={client.cookies[name].value}"})[0] == 200
     for stranger in ({}, {"cookie": f"{name}=madeupsession"}, {"authorization": "Bearer guess"}):
-        assert post(body, MULTIPART | stranger)[::2] == (401, 50_000)
+        status, _, taken = post(body, MULTIPART | stranger)
+        assert status == 401
+        assert taken <= 50_000
 
 
 @examples(max_examples=60)
 @given(st.lists(st.lists(st.sampled_from([b"x", b"\r\n", b"--", b"e", b"\r\n--e"])).map(b"".join)))
-def test_parts_are_measured_however_the_body_is_cut(chunks):
-    meter = PartMeter(b"e")
-    for chunk in chunks:
-        meter.feed(chunk)
-    parts = b"".join(chunks).split(meter.mark)
-    assert meter.parts == len(parts) - 1
-    assert 0 <= meter.largest - max(map(len, parts)) < len(meter.mark)
+def test_parts_are_cut_alike_however_the_body_arrives(chunks):
+    cutter = PartCutter(b"e")
+    cutter.limit = 3
+    passed = [*(cutter.feed(chunk, False) for chunk in chunks), cutter.feed(b"", True)]
+    parts = b"".join(chunks).split(cutter.mark)
+    assert b"".join(passed) == cutter.mark.join(part[:3] for part in parts)
+    assert cutter.parts == len(parts) - 1
