@@ -77,6 +77,7 @@ class Config(BaseModel):
     max_page_mb: PositiveFloat = 20
     max_redirects: Annotated[int, Field(ge=0)] = 5
     page_timeout: PositiveFloat = 15
+    # These three hold where they are set. Otherwise a run's limits follow its depth and length.
     max_model_calls: PositiveInt = 300
     max_tokens: PositiveInt = 1_000_000
     max_run_minutes: PositiveFloat = 60

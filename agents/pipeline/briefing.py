@@ -8,22 +8,18 @@ from pydantic import BaseModel, Field, create_model
 
 from agents.errors import BadReply
 from agents.pipeline.state import PipelineState
+from agents.run.brief import Brief
 from agents.run.plan import Plan
 from agents.run.records import fingerprint
 from agents.run.run import Run, current_run
-from agents.run.wishes import topic_of
 from agents.text.labels import ENGLISH, labels_for
 from agents.text.language import LANGUAGES
 from agents.text.links import has_link
+from agents.understanding import prompts
+from agents.understanding.reading import earlier_questions, read_request
+from agents.understanding.validation import plain_brief, plain_topic, standalone_question, validated
 from agents.writing.planning import announce, outline
-from agents.writing.prose import in_language
 
-AMBIGUITY = """You check a research request before work starts. Reply in JSON.
-ambiguous: true only if it could mean quite different things.
-question: the one question to ask the requester, or empty."""
-FIT = "You check an answer. Reply in JSON. evasive: true if it does not answer the question."
-FOLLOW_UP = "You rewrite a follow-up so that it can be understood alone. Reply in JSON: question."
-TRANSLATE = "Translate the JSON's values. Keep its keys, and names in {braces}, as they are."
 ANSWER_TRIES = 3
 
 
@@ -36,22 +32,32 @@ class _Fit(BaseModel):
     evasive: bool
 
 
-class _Question(BaseModel):
-    question: str = Field(min_length=5, max_length=300)
-
-
 async def understand(state: PipelineState) -> PipelineState:
     run = current_run()
-    question, topic = run.question, run.topic
-    if run.request.history:
-        topic = await _standalone(run)
+    request, config = run.request, run.config
+    question, answer = request.question, ""
+    if "clarify" in run.gates and (exchange := await _clarify(run)):
+        question, answer = f"{question}\n{exchange[0]} {exchange[1]}", exchange[1]
+    brief, topic = plain_brief(request), plain_topic(request)
+    if run.uses_model and not run.budget.is_low:
+        try:
+            reading = await read_request(
+                run.model, request, question, run.ledger.document_languages
+            )
+        except BadReply as error:
+            run.emit("fallback", f"The request is read by rule. {error}", "briefer")
+        else:
+            lengths = range(config.min_words, config.max_words + 1)
+            brief = validated(reading, request, f"{request.question}\n{answer}".strip(), lengths)
+            topic = standalone_question(reading, request) if request.history else topic
+    brief = Brief.model_validate(run.journal.clean(brief.model_dump()))
+    request.adopt(brief)
+    run.ledger.save_brief(brief)
+    asked = "; ".join(item.text for item in brief.items)
+    run.emit("checklist", f"To deliver: {asked}", "briefer")
+    if request.history:
         question = f"{question}\n(That is: {topic})"
-    if (
-        "clarify" in run.gates
-        and run.config.has_model
-        and (exchange := await _clarify(run, question))
-    ):
-        question, topic = f"{question}\n{exchange[0]} {exchange[1]}", f"{topic} {exchange[1][:100]}"
+    topic = f"{topic} {answer[:100]}".strip()
     return {"question": question, "topic": topic, "labels": await _labels(run)}
 
 
@@ -87,45 +93,55 @@ async def review_plan(state: PipelineState) -> Command[Literal["plan", "strategy
     return Command(goto="plan", update={"change": decision.model_dump()})
 
 
-async def _standalone(run: Run) -> str:
-    earlier = [turn.question[:500] for turn in run.request.history]
-    if run.uses_model:
-        task = "\n".join([*(f"Earlier: {q}" for q in earlier), f"Follow-up: {run.question}"])
-        try:
-            return (
-                await run.fast_model.structured(_Question, FOLLOW_UP, task, max_tokens=150)
-            ).question
-        except BadReply as error:
-            run.emit("fallback", f"The follow-up is searched as it stands. {error}")
-    return f"{run.topic} {topic_of(earlier[0])}"
+async def _clarify(run: Run) -> tuple[str, str] | None:
+    """Ask the requester at most one question, again if they evade it. Return it and the answer.
+
+    Answers are found by their order, so no change to a prompt can make a run ask anew.
+    """
+    given = run.gates.answers()
+    if not (question := given[0].question if given else await _doubt(run)):
+        return None
+    note = ""
+    if given:
+        answer = str(given[-1].value)
+        if len(given) >= ANSWER_TRIES or not await _evades(run, question, answer):
+            return question, answer
+        note = f"“{answer[:200]}” does not answer the question"
+        note += f" (try {len(given)} of {ANSWER_TRIES})."
+    key = fingerprint("clarify", len(given))
+    return question, run.gates.clarify(question, note=note, key=key) or ""
 
 
-async def _clarify(run: Run, question: str) -> tuple[str, str] | None:
-    model = run.fast_model
+async def _doubt(run: Run) -> str:
+    if not run.config.has_model:
+        return ""
+    request = run.request
+    lines = [*earlier_questions(request), f"Request: {request.question}"]
+    task = "\n".join([*lines, f"Ask in {request.language_name}."])
     try:
-        task = f"Request: {question}\nAsk {in_language()}."
-        doubt = await model.structured(
-            _Ambiguity, AMBIGUITY, task, agent="clarifier", max_tokens=150
+        doubt = await run.fast_model.structured(
+            _Ambiguity, prompts.AMBIGUITY, task, agent="clarifier", max_tokens=150
         )
     except BadReply as error:
         run.emit("fallback", f"The request is taken as it stands. {error}", "clarifier")
-        return None
+        return ""
     if not (doubt.ambiguous and doubt.question.strip()):
         run.emit("thought", "The request is clear, so no question is asked.", "clarifier")
-        return None
-    note = answer = ""
-    for tries in range(1, ANSWER_TRIES + 1):
-        answer = run.gates.clarify(doubt.question, note=note) or ""
-        task = f"Question: {doubt.question}\nAnswer: {answer}"
-        try:
-            if not (
-                await model.structured(_Fit, FIT, task, agent="clarifier", max_tokens=30)
-            ).evasive:
-                break
-        except BadReply:
-            break
-        note = f"“{answer[:200]}” does not answer the question (try {tries} of {ANSWER_TRIES})."
-    return doubt.question, answer
+        return ""
+    return doubt.question
+
+
+async def _evades(run: Run, question: str, answer: str) -> bool:
+    if not run.config.has_model:
+        return False
+    task = f"Question: {question}\nAnswer: {answer}"
+    try:
+        fit = await run.fast_model.structured(
+            _Fit, prompts.FIT, task, agent="clarifier", max_tokens=30
+        )
+    except BadReply:
+        return False
+    return fit.evasive
 
 
 async def _labels(run: Run) -> dict[str, str]:
@@ -136,7 +152,7 @@ async def _labels(run: Run) -> dict[str, str]:
     task = f"{ENGLISH}\n\nTranslate into {LANGUAGES[language]}."
     try:
         reply = await run.fast_model.structured(
-            create_model("Labels", **fields), TRANSLATE, task, max_tokens=1500
+            create_model("Labels", **fields), prompts.TRANSLATE, task, max_tokens=1500
         )
     except BadReply as error:
         run.emit("fallback", f"Fixed labels stay in English. {error}")

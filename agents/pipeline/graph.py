@@ -42,7 +42,7 @@ async def advance(run: Run, checkpointer: BaseCheckpointSaver[Any], thread: str)
     graph = _graph().copy({"checkpointer": checkpointer})
     config: Any = {"configurable": {"thread_id": thread}, "recursion_limit": MOST_STEPS}
     start = None if await checkpointer.aget_tuple(config) else {"change": None}
-    limit = run.config.max_run_minutes
+    limit = run.budget.limits.minutes
     try:
         async with run.activated(), asyncio.timeout(limit * 60 - run.budget.seconds) as deadline:
             state = await graph.ainvoke(start, config, durability="sync")

@@ -1,6 +1,6 @@
 """What a request asks for, read out of its wording."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -30,3 +30,8 @@ class Brief(BaseModel):
     form: list[str] = []
     queries: list[str] = []
     items: list[Item] = []
+
+    @property
+    def shape(self) -> dict[str, Any]:
+        """The fields that a request takes over from its brief."""
+        return self.model_dump(include={"words", "bullets", "language", "file_name", "headings"})

@@ -11,11 +11,12 @@ from agents.config import Config
 from agents.errors import LimitExceeded
 from agents.llm.prices import cost_of
 from agents.run.ledger import Ledger
+from agents.run.limits import BARE_WRITING, FULL_WRITING, Limits, limits_for
 from agents.run.records import Allowance, Step
 from agents.run.request import Request
 
-# What writing and checking take, kept back from research.
-WRITING_TOKENS_PER_WORD, WRITING_WORDS_PER_CALL = 14, 100
+# Of a tight budget, research gets the rest: a report needs something to be written from.
+WRITING_SHARE = 0.6
 RESEARCH_SHARE_OF_TIME = 0.5
 
 # Calls under way, by owner, so that runs side by side cannot overspend one allowance together.
@@ -55,6 +56,10 @@ class Budget:
         self._allowance = await self._ledger.allowance()
 
     @property
+    def limits(self) -> Limits:
+        return limits_for(self._request, self._config)
+
+    @property
     def seconds(self) -> float:
         return time.monotonic() - self._started
 
@@ -69,12 +74,14 @@ class Budget:
     @property
     def is_low(self) -> bool:
         """Whether research must stop now, to leave enough for writing and checking."""
-        words = self._request.expected_words
-        calls_left = self._config.max_model_calls - self.usage["calls"]
+        words, limits, left = self._request.expected_words, self.limits, self.tokens_left
+        tokens = left + self.usage["input_tokens"] + self.usage["output_tokens"]
+        kept_tokens = min(FULL_WRITING.tokens(words), tokens * WRITING_SHARE)
+        kept_calls = min(FULL_WRITING.calls(words), limits.calls * WRITING_SHARE)
         return (
-            self.tokens_left < 1000 + words * WRITING_TOKENS_PER_WORD
-            or calls_left < 5 + words // WRITING_WORDS_PER_CALL
-            or self.seconds > self._config.max_run_minutes * 60 * RESEARCH_SHARE_OF_TIME
+            left < max(kept_tokens, BARE_WRITING.tokens(words))
+            or limits.calls - self.usage["calls"] < max(kept_calls, BARE_WRITING.calls(words))
+            or self.seconds > limits.minutes * 60 * RESEARCH_SHARE_OF_TIME
         )
 
     @asynccontextmanager
@@ -98,8 +105,8 @@ class Budget:
         await self.refresh()
         short = [what for left, what in self._tokens() if left < tokens]
         short += [what for left, what in self._costs() if left < cost]
-        if self.usage["calls"] + self._calls_under_way >= self._config.max_model_calls:
-            short.append(f"{self._config.max_model_calls} model calls (FOOTNOTE_MAX_MODEL_CALLS)")
+        if self.usage["calls"] + self._calls_under_way >= self.limits.calls:
+            short.append(f"{self.limits.calls} model calls (FOOTNOTE_MAX_MODEL_CALLS)")
         return short
 
     def _hold(self, calls: int, tokens: int, cost: float) -> None:
@@ -111,7 +118,7 @@ class Budget:
 
     def _tokens(self) -> list[tuple[int, str]]:
         used = self.usage["input_tokens"] + self.usage["output_tokens"] + self._tokens_under_way
-        site, own = self._config.max_tokens, self._request.max_tokens
+        site, own = self.limits.tokens, self._request.max_tokens
         left = [(site - used, f"{site:,} tokens (FOOTNOTE_MAX_TOKENS)")]
         if own is not None:
             left.append((own - used, f"{own:,} tokens (the request's max_tokens)"))

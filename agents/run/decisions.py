@@ -29,7 +29,10 @@ class InvalidDecision(FootnoteError):
 
 
 class Decision(BaseModel):
-    """`subject` is the tool or role that the gate was about, and `by` who decided."""
+    """`subject` is the tool or role that the gate was about, and `by` who decided.
+
+    `question` is what a clarify gate asked.
+    """
 
     action: Action | Literal["superseded"]
     comment: str = ""
@@ -38,6 +41,7 @@ class Decision(BaseModel):
     subject: str = ""
     by: str = ""
     key: str = ""
+    question: str = ""
 
     @property
     def lasts(self) -> bool:

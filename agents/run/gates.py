@@ -41,12 +41,22 @@ class Gates:
             raise RuntimeError("A gate was resumed with a value, and gates take none.")
         return decision
 
-    def clarify(self, question: str, choices: Sequence[str] = (), note: str = "") -> str | None:
-        """Ask the requester. The answer is None if the request has no clarify gate."""
+    def clarify(
+        self, question: str, choices: Sequence[str] = (), note: str = "", key: str = ""
+    ) -> str | None:
+        """Ask the requester. The answer is None if the request has no clarify gate.
+
+        With a `key`, the answer is found again even if the question is then worded differently.
+        """
         if "clarify" not in self:
             return None
         payload = {"question": question, "choices": list(choices), "note": note}
-        return str(self.ask("clarify", payload).value)
+        return str(self.ask("clarify", payload, key=key).value)
+
+    def answers(self) -> list[Decision]:
+        """What the requester has answered so far, in order."""
+        decisions = self._ledger.decisions.values()
+        return [d for d in decisions if (d.gate, d.action) == ("clarify", "respond")]
 
     def permit(
         self, tool: str, arguments: dict[str, Any], schema: dict[str, Any], agent: str

@@ -1,10 +1,12 @@
 """A request as a run sees it, with every default filled in."""
 
+from datetime import date
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from agents.evidence.records import Filters
+from agents.run.brief import Brief
 from agents.run.decisions import Gate
 from agents.run.depth import Depth
 from agents.text.language import LANGUAGES
@@ -22,7 +24,11 @@ class Turn(BaseModel):
 
 
 class Request(BaseModel):
-    """`words` is None where the question asks for a short format and gives no length."""
+    """`words` is None where the question asks for a short format and gives no length.
+
+    `inferred` names those of `words`, `language` and `file_name` that no field gave, and that the
+    brief may therefore read anew. `today` is the day of filing, so that prompts stay the same.
+    """
 
     question: str
     strategy: str
@@ -40,11 +46,19 @@ class Request(BaseModel):
     max_cost: float | None = None
     history: list[Turn] = []
     memory: dict[str, Any] = {}
+    headings: list[str] = []
+    inferred: list[str] = []
+    today: date = Field(default_factory=date.today, exclude=True)
+
+    def adopt(self, brief: Brief) -> None:
+        for name, value in brief.shape.items():
+            setattr(self, name, value)
 
     @property
     def is_short(self) -> bool:
         """A short format has no executive summary and no sections."""
-        return bool(self.bullets) or self.words is None or self.words < SECTIONED_WORDS
+        is_small = self.words is None or self.words < SECTIONED_WORDS
+        return bool(self.bullets) or (is_small and not self.headings)
 
     @property
     def language_name(self) -> str:

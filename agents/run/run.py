@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -79,6 +80,11 @@ class Run:
             return self.ledger.brief
         asked = self.request.model_dump(include={"words", "bullets", "language", "file_name"})
         return Brief(**asked, items=[Item(text=self.topic)])
+
+    @property
+    def today(self) -> date:
+        """The day of filing, so that a resumed run's prompts are the same as before."""
+        return self.request.today
 
     @cached_property
     def model(self) -> Model:

@@ -65,6 +65,7 @@ class Trial:
             comment=comment,
             value=validate(gate["gate"], gate["payload"], action, comment, value),
             by="a reviewer",
+            question=gate["payload"].get("question", ""),
             **{name: gate[name] for name in ("gate", "subject", "key")},
         )
         return self.run()

@@ -1,9 +1,11 @@
 """Telling languages apart, by ISO 639-1 code."""
 
 import re
+import threading
 import unicodedata
 from collections import Counter
-from functools import lru_cache
+from functools import cache
+from typing import Any
 
 from agents.text.function_words import FUNCTION_WORDS
 
@@ -32,81 +34,46 @@ LANGUAGES: dict[str, str] = {code: name for code, name, *_ in _ENTRIES}
 RIGHT_TO_LEFT = {"ar", "fa", "he", "ur", "ps"}
 
 _CODES = {name.casefold(): entry[0] for entry in _ENTRIES for name in entry} | {"tiếng việt": "vi"}
-# The languages of each script. The first is taken when nothing speaks for another.
-_SCRIPTS = {
-    "LATIN": "en de fr es pt it nl sv da no fi pl cs hr hu ro ca tr id vi",
-    "CYRILLIC": "ru tg uk bg sr kk be",
-    "ARABIC": "ar fa ur",
-    "CJK": "zh",
-    "HIRAGANA": "ja",
-    "KATAKANA": "ja",
-    "HANGUL": "ko",
-    "DEVANAGARI": "hi",
-    "ETHIOPIC": "am",
-    "GURMUKHI": "pa",
-    "MYANMAR": "my",
-}
-_TELLING_LETTERS = {
-    "de": "äöüß",
-    "fr": "àâçèéêîôùûœ",
-    "es": "áéíñóú¿¡",
-    "pt": "áâãçéêíóõú",
-    "it": "àèìòù",
-    "ca": "àçèéíòó",
-    "sv": "åäö",
-    "da": "åæø",
-    "no": "åæø",
-    "fi": "äö",
-    "pl": "ąćęłńóśźż",
-    "cs": "áčéěířšůýž",
-    "hr": "čćđšž",
-    "hu": "áéíóöőüű",
-    "ro": "ăâîșțşţ",
-    "tr": "çğıöşü",
-    "vi": "ăđơưạảấầậếềểệịọốộớờợủứửữự",
-    "ru": "ыщцьэ",
-    "tg": "ғӣқӯҳҷ",
-    "uk": "єіїґщць",
-    "bg": "щцъ",
-    "sr": "ђјљњћџц",
-    "kk": "әғқңөұүіы",
-    "be": "ўіыэць",
-    "ar": "ةيكىإأ",
-    "fa": "پچژگکی",
-    "ur": "ٹڈڑںھےہکی",
-}
-# For titles and keyword questions, which have no small words.
-_TELLING_ENDINGS = {
-    "en": ("ing", "ness", "ship", "ity", "ies", "ly", "ed"),
-    "de": ("ung", "ungen", "keit", "heit", "schaft", "ische", "ischen", "ischer", "liche", "iert"),
-    "fr": ("ique", "iques", "eurs", "eaux"),
-    "es": ("ción", "ciones", "dad"),
-    "pt": ("ção", "ções", "dade"),
-    "it": ("zione", "zioni", "ità"),
-    "tg": ("ҳо", "ҳои", "истон"),
-    "ru": ("ия", "ии", "ие", "ый", "ая", "ого", "ских", "тся"),
-}
+# Below this, the two likeliest languages together, a guess is no better than the default.
+CONFIDENCE_FLOOR = 0.65
 _NOT_PROSE = re.compile(r"\S+://\S+|`[^`]*`")
-_WORD = re.compile(r"[^\W\d_]+|[¿¡]")
+_WORD = re.compile(r"\S*[^\W\d_]\S*")
+_LATIN = re.compile(r"[A-Za-z\u00c0-\u024f\u1e00-\u1eff]+")
+_OTHER_WORDS = frozenset().union(*(words for code, words in FUNCTION_WORDS.items() if code != "en"))
+_ONLY_ENGLISH = (FUNCTION_WORDS["en"] - _OTHER_WORDS) | {"of", "write"}
+_SHARERS = Counter(word for words in FUNCTION_WORDS.values() for word in words)
+_OWNERS = {w: code for code, words in FUNCTION_WORDS.items() for w in words if _SHARERS[w] == 1}
+_loading = threading.Lock()
 
 
-def detect_language(text: str) -> str:
-    """The language of a question or passage, or "en" if nothing speaks for another."""
-    words = _WORD.findall(_NOT_PROSE.sub(" ", unicodedata.normalize("NFC", text[:1500])))
-    script = _main_script(words)
-    candidates = _SCRIPTS.get(script, _CODES.get(script.lower(), "en")).split()
-    if len(candidates) == 1:
-        return candidates[0]
-    scores = dict.fromkeys(candidates, 0.0)
-    for position, word in enumerate(words[:120]):
-        if _script(word[0]) == script or not word.isalpha():
-            # Names (Zürich, Los Angeles) and acronyms say little about the words around them.
-            is_name = word[0].isupper() and (position > 0 or len(word) > 6 or word.isupper())
-            for language, weight in _clues(word.lower(), is_name):
-                if language in scores:
-                    scores[language] += weight
-    scores[candidates[0]] += 0.9 if script == "LATIN" else 0.3
-    return max(candidates, key=scores.__getitem__)
+def detect_language(text: str, default: str = "en") -> str:
+    """The language of a question or passage, or `default` if too little speaks for one."""
+    ranking = likely_languages(text)
+    if sum(share for _, share in ranking[:2]) >= CONFIDENCE_FLOOR:
+        return ranking[0][0]
+    # Text in another script is not English, however unclear it is which language it is in.
+    is_latin = not ranking or _LATIN.search(_telling_words(text))
+    return ranking[0][0] if default == "en" and not is_latin else default
+
+
+def likely_languages(text: str) -> list[tuple[str, float]]:
+    """The likeliest languages with their probabilities, the best first."""
+    prose = _telling_words(text)
+    words = [word.strip(".,;:!?()\"'").lower() for word in prose.split()]
+    english = sum(word in _ONLY_ENGLISH for word in words)
+    foreign = sum(word in _OTHER_WORDS and word not in FUNCTION_WORDS["en"] for word in words)
+    # The identifier takes most of a second and 80 MB to load, and plain English needs none.
+    if english > foreign and english * 10 >= len(words):
+        return [("en", 1.0)]
+    if not prose or (prose.isascii() and len(words) < 3 and len(prose) < 16 and not foreign):
+        return []
+    with _loading:
+        identifier = _identifier()
+    # A few words give the identifier little to go on, and a language's own small words tell more.
+    owners = [_OWNERS[word] for word in set(words) if word in _OWNERS]
+    weighed = {code: share * 4 ** owners.count(code) for code, share in identifier.rank(prose)}
+    total = sum(weighed.values())
+    return [(code, weight / total) for code, weight in Counter(weighed).most_common(3)]
 
 
 def language_code(value: str) -> str:
@@ -124,32 +91,22 @@ def is_right_to_left(language: str) -> bool:
     return language in RIGHT_TO_LEFT
 
 
-def _main_script(words: list[str]) -> str:
-    sizes: Counter[str] = Counter()
-    for word in words:
-        if word.isascii():
-            # Product names and commands stay in Latin letters in every language.
-            sizes["LATIN"] += 6 if word.lower() in FUNCTION_WORDS["en"] else 1
-        else:
-            sizes.update(map(_script, word))
-    kana = sizes["HIRAGANA"] + sizes["KATAKANA"]
-    if kana * 10 > sizes["CJK"]:
-        sizes["HIRAGANA"] = kana + sizes.pop("CJK", 0)
-    return max(sizes, key=sizes.__getitem__) if sizes.total() else "LATIN"
+def _telling_words(text: str) -> str:
+    """The text without what keeps its spelling in every language: names, code and addresses."""
+    words = _WORD.findall(_NOT_PROSE.sub(" ", unicodedata.normalize("NFC", text[:1500])))
+    if not any(word.lower() in _ONLY_ENGLISH for word in words):
+        unlatin = _WORD.findall(_LATIN.sub(" ", " ".join(words)))
+        if sum(map(len, unlatin)) * 12 >= sum(map(len, words)):
+            return " ".join(unlatin)
+    # A long word with a capital is more likely a German noun than a name.
+    plain = [w for w in words[1:] if not w[0].isupper() or (len(w) > 10 and w[1:].islower())]
+    return " ".join(words[:1] + plain if plain or len(words) < 4 else words)
 
 
-@lru_cache(maxsize=8192)
-def _script(letter: str) -> str:
-    return unicodedata.name(letter, "").partition(" ")[0]
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-
-@lru_cache(maxsize=8192)
-def _clues(word: str, is_name: bool) -> list[tuple[str, float]]:
-    small = (1.0 if len(word) > 1 else 0.6) * (0.4 if is_name else 1)
-    clues = [(code, small) for code, words in FUNCTION_WORDS.items() if word in words]
-    clues += [(code, 0.7) for code, ends in _TELLING_ENDINGS.items() if word[2:].endswith(ends)]
-    if not word.isascii():
-        weight = 0.3 if is_name and _script(word[0]) == "LATIN" else 0.8
-        for code, letters in _TELLING_LETTERS.items():
-            clues.append((code, weight * min(2, len(set(word) & set(letters)))))
-    return clues
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages(list(LANGUAGES))
+    return identifier

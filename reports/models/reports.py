@@ -103,7 +103,8 @@ class Report(models.Model):
     def request(self) -> "Request":
         from agents.run.request import Request
 
-        return Request(question=self.question, strategy=self.strategy, **self.parameters)
+        asked = {"question": self.question, "strategy": self.strategy}
+        return Request(**asked, **self.parameters, today=self.created_at.date())
 
     @property
     def is_unfinished(self) -> bool:

@@ -91,7 +91,8 @@ class DatabaseLedger:
 
     def save_brief(self, brief: Brief) -> None:
         self.brief = brief
-        self._outbox.add(brief=brief.model_dump())
+        self._report.parameters |= brief.shape
+        self._outbox.add(brief=brief.model_dump(), parameters=dict(self._report.parameters))
 
     def add_note(self, note: evidence.Note) -> None:
         self.research_notes.append(note)
@@ -157,6 +158,7 @@ def _decision(approval: Approval) -> Decision:
         subject=approval.payload.get("tool", approval.role),
         by=str(approval.decided_by or ""),
         key=approval.key,
+        question=approval.payload.get("question", ""),
     )
 
 

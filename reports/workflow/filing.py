@@ -7,11 +7,9 @@ from django.db import transaction
 from agents.kit.contracts import Strategy
 from agents.paper.manuscript import write_manuscript
 from agents.run.request import Request, Turn
-from agents.run.wishes import read_wishes
-from agents.text.language import detect_language
 from agents.text.storable import storable
 from agents.text.words import terms
-from reports.configuration.current import current_config, current_registry
+from reports.configuration.current import current_registry
 from reports.models import (
     Collection,
     Comparison,
@@ -28,7 +26,7 @@ from reports.workflow import records
 from reports.workflow.access import require_owner, usable_collections
 from reports.workflow.budgets import require_funds, require_room
 from reports.workflow.errors import Conflict, Invalid
-from reports.workflow.orders import Order, complete
+from reports.workflow.orders import INFERABLE, Order, complete
 from reports.workflow.people import People
 
 MOST_ROLES, LONGEST_ROLE, REMEMBERED_TURNS = 20, 50, 6
@@ -45,7 +43,7 @@ def file_report(
     """Check the order and queue its run. With `worker`, that process runs it itself."""
     order = Order.model_validate(storable(order.model_dump()))
     registry, policy = current_registry(), Policy.current()
-    request = complete(order, registry)
+    request = complete(order, registry, parent.request if parent else None)
     collections = _collections(owner, order)
     if registry.get(Strategy, request.strategy).needs_model:
         require_funds(owner, request, registry.config)
@@ -89,15 +87,7 @@ def follow_up(user: User, report: Report, question: str) -> Report:
     require_owner(user, report)
     if report.status != Status.DONE:
         raise Conflict("Only a finished report takes follow-up questions.")
-    earlier, wishes = report.request, read_wishes(question)
-    was_chosen = earlier.language != detect_language(report.question)
-    language = earlier.language if was_chosen and not wishes.language else None
-    words = (
-        None
-        if wishes.words or wishes.short
-        else max(earlier.expected_words, current_config().min_words)
-    )
-    order = order_of(report, question=question, words=words, language=language, file_name=None)
+    order = order_of(report, question=question, **dict.fromkeys(INFERABLE))
     return file_report(user, order, parent=report)
 
 
@@ -105,6 +95,9 @@ def order_of(report: Report, **changes: Any) -> Order:
     """The order that asks for the same report again."""
     request = report.request
     same = request.model_dump(include=set(Order.model_fields)) | request.filters.model_dump()
+    if not request.history:
+        # What was read from the question is read from it again, edited or not.
+        same |= dict.fromkeys(request.inferred)
     same["collections"] = list(report.collections.values_list("pk", flat=True))
     same["reviewers"] = {r.name: People.of(r).names for r in report.roles.filter(required=False)}
     return Order.model_validate(same | changes)

@@ -1,6 +1,5 @@
 """A request as people send it, and how its gaps are filled."""
 
-import re
 from datetime import date
 from typing import Any
 from uuid import UUID
@@ -14,12 +13,17 @@ from agents.evidence.urls import clean_domain, urls_in
 from agents.kit.contracts import Source, Strategy
 from agents.kit.registry import Registry
 from agents.run.decisions import Gate
-from agents.run.request import DEFAULT_WORDS, SECTIONED_WORDS, Request
-from agents.run.wishes import read_wishes
+from agents.run.depth import Depth
+from agents.run.request import DEFAULT_WORDS, Request
+from agents.run.wishes import Wishes, read_wishes
+from agents.run.wishes.files import safe_file_name
+from agents.run.wishes.size import LONGEST_LIST
 from agents.text.language import detect_language, language_code
 from reports.workflow.errors import Invalid
 
 DOCUMENTS = "documents"
+# The fields that the question's wording fills when they are left out.
+INFERABLE = ("words", "language", "file_name")
 
 
 class Order(BaseModel):
@@ -29,6 +33,7 @@ class Order(BaseModel):
 
     question: str
     strategy: str | None = None
+    depth: Depth | None = Field(default=None, description="`standard` unless given.")
     words: int | None = None
     language: str | None = None
     sources: list[str] = []
@@ -56,25 +61,23 @@ def default_sources(registry: Registry) -> list[str]:
     return [name for name, source in ready.items() if source.configured] or list(ready)
 
 
-def complete(order: Order, registry: Registry) -> Request:
-    """Check an order and fill in what it leaves open."""
+def complete(order: Order, registry: Registry, earlier: Request | None = None) -> Request:
+    """Check an order and fill in what it leaves open. `earlier` is the request that it follows."""
     question = _question(order.question, registry.config)
     wishes = read_wishes(question)
     strategy = _plugin(registry, Strategy, order.strategy or default_strategy(registry), "strategy")
     if strategy.needs_tables and not order.collections:
         raise Invalid(f"Attach a CSV or XLSX file for {strategy.name} to work on.", "collections")
-    words = order.words if order.words is not None else wishes.words
-    try:
-        language = language_code(order.language or wishes.language or detect_language(question))
-    except ValueError as error:
-        raise Invalid(str(error), "language") from None
+    words, bullets = _size(order, wishes, earlier, registry.config)
     return Request(
         question=question,
         strategy=strategy.name,
-        words=None if words is None and wishes.short else _words(words, registry.config),
-        # A length in the field that only a sectioned report has overrides the question's format.
-        bullets=None if (order.words or 0) > 2 * SECTIONED_WORDS else wishes.bullets,
-        language=language,
+        words=words,
+        bullets=bullets,
+        language=_language(order, wishes, earlier),
+        headings=list(wishes.headings),
+        inferred=[name for name in INFERABLE if not getattr(order, name)],
+        depth=order.depth or "standard",
         sources=_sources(order, registry),
         filters=_filters(order),
         file_name=safe_file_name(order.file_name or wishes.file_name),
@@ -85,15 +88,29 @@ def complete(order: Order, registry: Registry) -> Request:
     )
 
 
-def safe_file_name(name: str) -> str:
-    """A name for a .txt file that is no path and is legal on every system, or an empty string."""
-    stem = re.split(r"[/\\]", name.strip())[-1]
-    stem = re.sub(r"\.(txt|md|pdf|docx|html)$", "", stem, flags=re.I)
-    stem = "".join(c if c.isprintable() and c not in '<>:"|?*' else "_" for c in stem)
-    stem = stem.encode()[:150].decode(errors="ignore").strip(" .")
-    if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem.partition(".")[0], re.I):
-        stem = f"_{stem}"
-    return f"{stem}.txt" if stem else ""
+def _size(
+    order: Order, wishes: Wishes, earlier: Request | None, config: Config
+) -> tuple[int | None, int | None]:
+    """The words and the bullets. A follow-up that asks for neither is as long as its parent."""
+    words = order.words if order.words is not None else wishes.words
+    if words is None and wishes.short:
+        return None, wishes.bullets
+    wants_paper = wishes.full or wishes.headings
+    if words is None and earlier and not (wants_paper and earlier.is_short):
+        words = max(config.min_words, min(earlier.expected_words, config.max_words))
+    # A length in the field that only a sectioned report has overrides the question's format.
+    return _words(words, config), None if (words or 0) > LONGEST_LIST else wishes.bullets
+
+
+def _language(order: Order, wishes: Wishes, earlier: Request | None) -> str:
+    try:
+        if named := order.language or wishes.language:
+            return language_code(named)
+    except ValueError as error:
+        raise Invalid(str(error), "language") from None
+    if earlier and earlier.language != detect_language(earlier.question):
+        return earlier.language
+    return detect_language(order.question, earlier.language if earlier else "en")
 
 
 def _question(text: str, config: Config) -> str:

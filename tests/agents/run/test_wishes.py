@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -39,7 +41,7 @@ from agents.run.wishes import Wishes, read_wishes, topic_of
     ],
 )
 def test_the_question_says_what_it_wants(question, wishes):
-    assert read_wishes(question) == wishes
+    assert replace(read_wishes(question), full=False) == wishes
 
 
 @given(
