@@ -36,7 +36,8 @@ from agents.paper.draft import (
     Verdict,
 )
 from agents.paper.manuscript import escape_markdown
-from agents.paper.paper import Paper, SignOff
+from agents.paper.markup import fenced, inline_markdown
+from agents.paper.paper import Citation, Paper, SignOff
 from agents.pipeline.state import State
 from agents.reading.tables import DataTable
 from agents.run.plan import Approach, Plan, Section
@@ -71,6 +72,7 @@ __all__ = [
     "Case",
     "Chart",
     "Checker",
+    "Citation",
     "Code",
     "Config",
     "DataTable",
@@ -118,7 +120,9 @@ __all__ = [
     "current_run",
     "ends_sentence",
     "escape_markdown",
+    "fenced",
     "illustrate",
+    "inline_markdown",
     "load_tables",
     "make_plan",
     "make_tool",

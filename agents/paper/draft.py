@@ -1,9 +1,10 @@
 """A checked draft. All text in it is plain, with its styles beside it."""
 
 import hashlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, Field
 
@@ -153,6 +154,16 @@ def sentences_in(block: Block) -> Iterator[Sentence]:
             yield from block.rows
 
 
+def by_unique_id(sentences: Iterable[Sentence]) -> dict[str, Sentence]:
+    """Sentences by their ids. Words that come again have "-2", "-3" and so on after theirs."""
+    seen: Counter[str] = Counter()
+    unique = {}
+    for sentence in sentences:
+        seen[name := sentence.id] += 1
+        unique[name if seen[name] == 1 else f"{name}-{seen[name]}"] = sentence
+    return unique
+
+
 class Draft(BaseModel):
     """The body of a report and what the check has to say about it.
 
@@ -180,6 +191,27 @@ class Draft(BaseModel):
     @property
     def claims(self) -> list[Sentence]:
         return [sentence for sentence in self.sentences if sentence.verdict]
+
+    @property
+    def cited(self) -> set[int]:
+        """Every passage that the draft shows or names, those of its dropped claims included."""
+        sentences = [*self.sentences, *self.disagreements, *self.dropped]
+        inputs = (i for s in sentences for working in s.workings for i in working.inputs)
+        return {
+            *(number for sentence in sentences for number in sentence.passages),
+            *(given.passage for given in inputs if given.passage is not None),
+            *(block.passage for block in self.blocks if isinstance(block, Figure)),
+        }
+
+    @property
+    def tallies(self) -> dict[ClaimKind, tuple[int, int]]:
+        """For each kind of claim that the draft makes: how many passed the check, of how many."""
+        kinds = {kind: [c for c in self.claims if c.kind == kind] for kind in get_args(ClaimKind)}
+        return {
+            kind: (sum(claim.verdict == "supported" for claim in claims), len(claims))
+            for kind, claims in kinds.items()
+            if claims
+        }
 
     @property
     def typed(self) -> list[str]:

@@ -1,19 +1,32 @@
 """A draft with everything that a page or an exporter needs to present it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from pydantic import BaseModel
 
 from agents.evidence.records import Origin, Passage
-from agents.paper.draft import Block, Bullets, Draft, Figure, Row, Sentence, Table, sentences_in
+from agents.paper.draft import (
+    Block,
+    Bullets,
+    Draft,
+    Figure,
+    Heading,
+    Paragraph,
+    Row,
+    Sentence,
+    Table,
+    sentences_in,
+)
+from agents.paper.grid import Grid, evidence_of, grid_of
 from agents.paper.plain import one_line, plain_lines, plain_value
-from agents.text.labels import ENGLISH
+from agents.text.labels import ENGLISH, labels_for
 from agents.text.language import is_right_to_left
 
 
@@ -22,6 +35,16 @@ class SignOff(BaseModel):
     name: str
     at: datetime
     comment: str = ""
+
+
+class Citation(NamedTuple):
+    """A reference's number and, for a PDF, the pages meant, as in "p. 24"."""
+
+    number: int
+    pages: str = ""
+
+    def __str__(self) -> str:
+        return f"[{self.number}, {self.pages}]" if self.pages else f"[{self.number}]"
 
 
 class Paper(BaseModel):
@@ -68,23 +91,90 @@ class Paper(BaseModel):
         """The reference numbers to print for these passages."""
         return sorted({self._positions[self.passages[number].origin] for number in passages})
 
+    def cite(self, passages: Iterable[int]) -> list[Citation]:
+        """The citations to print for these passages, each with its pages."""
+        cited = [self.passages[number] for number in passages]
+        return [
+            Citation(place, self._pages(cited, self.references[place - 1]))
+            for place in self.citations(passage.number for passage in cited)
+        ]
+
+    def cite_once(self, sentences: Sequence[Sentence]) -> list[list[Citation]]:
+        """Each sentence's citations. A run that shares them, unmarked, has them at its end."""
+        cited = [self.cite(sentence.passages) for sentence in sentences]
+        for place in range(len(sentences) - 1):
+            pair = sentences[place : place + 2]
+            if cited[place] == cited[place + 1] and not any(map(self.marks, pair)):
+                cited[place] = []
+        return cited
+
+    def _pages(self, passages: Iterable[Passage], origin: Origin) -> str:
+        pages = sorted({p.page for p in passages if p.origin == origin.number and p.page})
+        return self.label("page", page=", ".join(map(str, pages))) if pages else ""
+
     def label(self, key: str, **values: object) -> str:
         """A fixed word or phrase in the report's language."""
-        return (self.draft.labels.get(key) or ENGLISH[key]).format(**values)
+        # A draft may be older than the label.
+        stored = self.draft.labels
+        words = stored.get(key) or ((stored and labels_for(self.draft.language)) or ENGLISH)[key]
+        return words.format(**values)
 
     def mark(self, sentence: Sentence) -> str:
         """The warning that must stand beside a doubtful claim, or an empty string."""
         return self.label(str(sentence.verdict)) if sentence.doubtful else ""
 
     def marks(self, sentence: Sentence) -> list[str]:
-        """All that must stand beside a sentence: the warning, and that a reviewer worded it."""
+        """All that must stand beside a sentence: the warning, and what a reviewer did to it."""
         marks = [self.mark(sentence), self.label("by_person") if sentence.by_person else ""]
+        if sentence.verified_by:
+            marks.append(self.label("verified", name=sentence.verified_by.name))
         return [mark for mark in marks if mark]
+
+    @property
+    def body(self) -> list[Block]:
+        """All that stands between the title and the sources: the draft, then what closes it."""
+        closing = {
+            "disagreements": self.draft.disagreements,
+            "notes": [Sentence(text=note) for note in self.draft.notes],
+            "verifications": [Sentence(text=line) for line in self.verification_lines],
+        }
+        blocks: list[Block] = []
+        for block in self.draft.blocks:
+            blocks.append(block)
+            if block.kind == "code" and block.by_person:
+                blocks.append(Paragraph(sentences=[Sentence(text="", by_person=True)]))
+        for key, sentences in closing.items():
+            blocks += [Heading(text=self.label(key))] if sentences else []
+            blocks += [Paragraph(sentences=[sentence]) for sentence in sentences]
+        return blocks
+
+    @property
+    def verification_lines(self) -> list[str]:
+        """Each claim that a reviewer vouched for, with the check's verdict and their reason."""
+        return [
+            f"“{claim.text}” ({self.label(str(claim.verdict))}) · "
+            f"{self.label('verified', name=word.name)}, {_in_utc(word.at):%Y-%m-%d}: {word.reason}"
+            for claim in self.draft.claims
+            if (word := claim.verified_by)
+        ]
+
+    def grid(self, table: Table) -> Grid:
+        """A table with its citations: under it if all rows share them, else in a last column."""
+        grid, evidence = grid_of(table), [evidence_of(row) for row in table.rows]
+        cited = {tuple(self.cite(row.passages)) for row in evidence}
+        if len(cited) > 1 or any(map(self.marks, evidence)):
+            return Grid(
+                [*grid.header, Sentence(text=self.label("source"))],
+                [[*cells, last] for cells, last in zip(grid.rows, evidence, strict=True)],
+                [*grid.numeric, False],
+            )
+        passages = [number for row in evidence for number in row.passages]
+        source = Sentence(text=f"{self.label('source')}:", passages=passages)
+        return replace(grid, source=source) if passages else grid
 
     def describe(self, origin: Origin) -> str:
         """What stands between a reference's title and its link: who, when, and pages cited."""
         details = origin.details
-        pages = sorted({p.page for p in self._cited if p.origin == origin.number and p.page})
         authors = details.authors
         facts = [
             ", ".join([*authors[:6], "…"] if len(authors) > 7 else authors),
@@ -92,7 +182,7 @@ class Paper(BaseModel):
             details.assignee,
             details.published,
             details.doi and f"DOI {details.doi}",
-            self.label("page", page=", ".join(map(str, pages))) if pages else "",
+            self._pages(self._cited, origin),
             self.label("retrieved", date=_in_utc(origin.fetched_at).date().isoformat()),
         ]
         return one_line(" · ".join(fact for fact in facts if fact))
@@ -130,9 +220,19 @@ class Paper(BaseModel):
 
     @property
     def tally(self) -> str:
-        claims = self.draft.claims
-        supported = sum(claim.verdict == "supported" for claim in claims)
-        return self.label("tally", supported=supported, total=len(claims))
+        """The headline: how the claims fared, each kind apart."""
+        draft = self.draft
+        tallies = draft.tallies or {"fact": (0, 0)}
+        # Drafts from before there were kinds hold only "facts", which meant any claim.
+        mixed = tallies.keys() != {"fact"}
+        parts = [self.label("check_failed")] if draft.check_failure else []
+        parts += (
+            self.label(f"tally_{kind}" if mixed else "tally", supported=passed, total=total)
+            for kind, (passed, total) in tallies.items()
+        )
+        if verified := sum(bool(claim.verified_by) for claim in draft.claims):
+            parts.append(self.label("tally_verified", count=verified))
+        return " · ".join(parts)
 
     @property
     def right_to_left(self) -> bool:
@@ -147,7 +247,7 @@ def _in_utc(moment: datetime) -> datetime:
 def _cleaned(value: Any, key: object = None) -> Any:
     match value:
         case {"kind": "code", "text": str(text)}:
-            return {"kind": "code", "text": plain_lines(text)}
+            return value | {"text": plain_lines(text), "language": one_line(value["language"])}
         case dict() if key == "series":
             series: dict[str, Any] = {}
             for name, numbers in value.items():

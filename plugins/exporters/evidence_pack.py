@@ -46,9 +46,7 @@ def _records(paper: Paper) -> dict[str, Any]:
     draft = paper.draft
     references = {origin.number: place for place, origin in enumerate(paper.references, 1)}
     # Uncited passages stay out: they may be from private files that the report does not quote.
-    sentences = [*draft.sentences, *draft.disagreements, *draft.dropped]
-    cited = {number for sentence in sentences for number in sentence.passages}
-    cited |= {block.passage for block in draft.blocks if isinstance(block, Figure)}
+    cited = draft.cited
     passages = [paper.passages[number] for number in sorted(cited & paper.passages.keys())]
     origins = [paper.origins[number] for number in sorted({p.origin for p in passages})]
     return {
@@ -61,6 +59,7 @@ def _records(paper: Paper) -> dict[str, Any]:
             "written_at": paper.written_at.isoformat(),
             "extractive": draft.extractive,
             "notes": draft.notes,
+            "tally": paper.tally,
             "sha256": paper.sha256 or None,
         },
         "claims": {
@@ -98,4 +97,8 @@ def _records(paper: Paper) -> dict[str, Any]:
 
 def _claim(sentence: Sentence) -> dict[str, Any]:
     fields = {"text", "verdict", "passages", "quotes", "reason", "by_person"}
-    return sentence.model_dump(include=fields)
+    fields |= {"kind", "workings", "rests_on", "from_request", "original", "verified_by"}
+    record = sentence.model_dump(include=fields)
+    if sentence.verified_by:
+        record["verified_by"]["at"] = sentence.verified_by.at.isoformat()
+    return {"id": sentence.id, **record}

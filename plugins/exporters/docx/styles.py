@@ -31,6 +31,7 @@ PARAGRAPHS = {
     "Bibliography": (9.5, 0, 7, False, INK),
     "Sign-off": (9.5, 0, 4, False, INK),
 }
+FIXED_WIDTH = "Courier New"
 CHARACTERS = {
     "Hyperlink": ACCENT,
     "Citation": ACCENT,
@@ -74,7 +75,7 @@ def blank_document(language: str, right_to_left: bool) -> Document:
     styles["Doubtful Claim"].font.underline = WD_UNDERLINE.DOTTED
     styles["Warning"].font.bold = styles["Warning"].font.cs_bold = True
     styles["Warning"].font.size = styles["Remark"].font.size = Pt(9)
-    styles["Code"].font.name = "Courier New"
+    styles["Code"].font.name = FIXED_WIDTH
     source = styles["Bibliography"].paragraph_format
     source.left_indent, source.first_line_indent, source.keep_together = Mm(9), Mm(-9), True
     footer = page.footer.paragraphs[0]

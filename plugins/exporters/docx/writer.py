@@ -3,7 +3,7 @@
 import io
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 from docx.enum.table import WD_TABLE_DIRECTION
@@ -26,7 +26,7 @@ from agents.api import (
     Table,
 )
 from plugins.exporters.docx.pictures import chart_png
-from plugins.exporters.docx.styles import TEXT_WIDTH, blank_document, element
+from plugins.exporters.docx.styles import FIXED_WIDTH, TEXT_WIDTH, blank_document, element
 
 PICTURE_WIDTH, TALLEST_PICTURE = Mm(146), Mm(210)
 
@@ -39,18 +39,10 @@ class Writer:
         self.styles = {style.name: style.style_id for style in self.document.styles}
 
     def write(self) -> bytes:
-        paper, draft = self.paper, self.paper.draft
+        paper = self.paper
         self._front_matter()
-        for block in draft.blocks:
+        for block in paper.body:
             self._block(block)
-        if draft.disagreements:
-            self._line("Heading 1", paper.label("disagreements"))
-        for sentence in draft.disagreements:
-            self._prose(self._line("Normal"), [sentence])
-        if draft.notes:
-            self._line("Heading 1", paper.label("notes"))
-        for note in draft.notes:
-            self._line("Normal", note)
         if paper.references:
             self._line("Heading 1", paper.label("sources"))
         for number, origin in enumerate(paper.references, 1):
@@ -79,7 +71,8 @@ class Writer:
     def _block(self, block: Block) -> None:
         match block:
             case Heading():
-                self._line(f"Heading {min(max(block.level - 1, 1), 5)}", block.text)
+                line = self._line(f"Heading {min(max(block.level - 1, 1), 5)}")
+                self._prose(line, [block.sentence])
             case Paragraph():
                 self._prose(self._line("Normal"), block.sentences)
             case Bullets():
@@ -100,12 +93,20 @@ class Writer:
         self._runs(line, text)
         return line
 
-    def _runs(self, line: Line, text: str, style: str = "", link: Any = None) -> None:
+    def _runs(
+        self, line: Line, text: str, style: str = "", link: Any = None, kinds: Container[str] = ()
+    ) -> None:
         # An address reads from left to right in any language.
         for stretch, turned in _stretches(text, self.paper.right_to_left and style != "Hyperlink"):
             run = line.add_run(stretch)
             if style:
                 run._r.style = self.styles[style]
+            if "bold" in kinds:
+                run.font.bold = run.font.cs_bold = True
+            if "italic" in kinds:
+                run.font.italic = run.font.cs_italic = True
+            if "code" in kinds:
+                run.font.name = FIXED_WIDTH
             if turned:
                 run.font.rtl = True
             if link is not None:
@@ -116,15 +117,19 @@ class Writer:
     def _prose(self, line: Line, sentences: list[Sentence]) -> None:
         for place, sentence in enumerate(sentences):
             self._runs(line, " " if place else "")
-            self._runs(line, sentence.text, "Doubtful Claim" if sentence.doubtful else "")
+            for text, kinds in sentence.stretches:
+                if "link" in kinds:
+                    self._address(line, text)
+                else:
+                    self._runs(line, text, "Doubtful Claim" * sentence.doubtful, kinds=kinds)
             self._evidence(line, sentence)
 
     def _evidence(self, line: Line, sentence: Sentence) -> None:
-        for number in self.paper.citations(sentence.passages):
-            link = element("hyperlink", anchor=f"source_{number}")
+        for citation in self.paper.cite(sentence.passages):
+            link = element("hyperlink", anchor=f"source_{citation.number}")
             # Direction marks keep LibreOffice from breaking a line between bracket and number.
-            text = f"\u200e[{number}]\u200e\u200f" if self.paper.right_to_left else f"[{number}]"
-            self._runs(line, text, "Citation", link)
+            text = f"\u200e{citation}\u200e\u200f" if self.paper.right_to_left else str(citation)
+            self._runs(line, text, "Citation" if sentence.text else "Remark", link)
         for mark in self.paper.marks(sentence):
             style = "Warning" if mark == self.paper.mark(sentence) else "Remark"
             self._runs(line, f" [{mark}]", style)
@@ -146,29 +151,40 @@ class Writer:
         line.paragraph_format.space_after = Pt(10)
 
     def _table(self, table: Table) -> None:
-        grid = self.document.add_table(0, len(table.header))
+        printed = self.paper.grid(table)
+        grid = self.document.add_table(0, len(printed.header))
         rules = [("top", 8, "111111"), ("bottom", 8, "111111"), ("insideH", 2, "BBBBBB")]
         borders = (element(side, val="single", sz=size, color=ink) for side, size, ink in rules)
         grid._tbl.tblPr.insert_element_before(element("tblBorders", *borders), "w:tblLook")
         if self.paper.right_to_left:
             grid.table_direction = WD_TABLE_DIRECTION.RTL
-        columns = zip(table.header, *(row.cells for row in table.rows), strict=True)
-        weights = [min(max(map(len, column)), 40) + 6 for column in columns]
-        weights[-1] += 14 if any(map(self.paper.marks, table.rows)) else 3
+        columns = zip(printed.header, *printed.rows, strict=True)
+        weights = [min(max(map(self._length, column)), 40) + 6 for column in columns]
         for column, weight in zip(grid.columns, weights, strict=True):
             column.width = Emu(TEXT_WIDTH * weight // sum(weights))
-        if any(table.header):
-            top = grid.add_row()
-            top._tr.get_or_add_trPr().append(element("tblHeader"))
-            for cell, name in zip(top.cells, table.header, strict=True):
-                line = self._line("Table Heading", name, cell.paragraphs[0])
-                line.paragraph_format.keep_with_next = True
-        for row in table.rows:
-            for cell, text in zip(grid.add_row().cells, row.cells, strict=True):
-                line = self._line("Table Text", text, cell.paragraphs[0])
-            self._evidence(line, row)
+        for cells in [printed.header] * printed.has_header + printed.rows:
+            row, is_head = grid.add_row(), cells is printed.header
+            if is_head:
+                row._tr.get_or_add_trPr().append(element("tblHeader"))
+            for box, cell, numeric in zip(row.cells, cells, printed.numeric, strict=True):
+                line = self._line(
+                    "Table Heading" if is_head else "Table Text", "", box.paragraphs[0]
+                )
+                line.paragraph_format.keep_with_next = is_head or None
+                line.alignment = WD_ALIGN_PARAGRAPH.RIGHT if numeric else None
+                self._prose(line, [cell])
         # Word joins two tables that have no paragraph between them.
-        self._line("Table Text")
+        self._prose(self._line("Table Text"), [printed.source] if printed.source else [])
+
+    def _length(self, cell: Sentence) -> int:
+        beside = [*map(str, self.paper.cite(cell.passages)), *self.paper.marks(cell)]
+        return len(cell.text + "".join(beside))
+
+    def _address(self, line: Line, address: str) -> None:
+        link = element("hyperlink")
+        target = line.part.relate_to(address, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+        link.set(qn("r:id"), target)
+        self._runs(line, address, "Hyperlink", link)
 
     def _figure(self, figure: Figure) -> None:
         png = chart_png(figure.chart)
@@ -197,11 +213,8 @@ class Writer:
             line.add_run().add_break()
         self._runs(line, self.paper.describe(origin))
         if origin.is_web:
-            link = element("hyperlink")
-            target = line.part.relate_to(origin.url, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
-            link.set(qn("r:id"), target)
             line.add_run().add_break()
-            self._runs(line, origin.url, "Hyperlink", link)
+            self._address(line, origin.url)
         elif origin.location != origin.title:
             self._runs(line, f"\n{origin.location}")
 

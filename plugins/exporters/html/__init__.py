@@ -36,6 +36,7 @@ PAGE = """<!doctype html>
 </body>
 </html>
 """
+TAGS = {"code": "code", "italic": "em", "bold": "strong"}
 
 
 class Html(Exporter):
@@ -68,12 +69,7 @@ def _parts(paper: Paper) -> list[str]:
     parts = ["<header>", _tag("h1", draft.title or paper.question)]
     parts.append(f"<p>{' · '.join(_tag('bdi', fact) for fact in facts)}</p>")
     parts += [_tag("p", paper.label("extractive"))] if draft.extractive else []
-    parts += ["</header>", *(_block(paper, block) for block in draft.blocks)]
-    if draft.disagreements:
-        parts.append(_tag("h2", paper.label("disagreements")))
-        parts += [f"<p>{_prose(paper, [sentence])}</p>" for sentence in draft.disagreements]
-    if draft.notes:
-        parts += [_tag("h2", paper.label("notes")), *(_tag("p", note) for note in draft.notes)]
+    parts += ["</header>", *(_block(paper, block) for block in paper.body)]
     if paper.references:
         entries = (_reference(paper, *entry) for entry in enumerate(paper.references, 1))
         parts += [_tag("h2", paper.label("sources")), '<ol class="sources">', *entries, "</ol>"]
@@ -96,7 +92,8 @@ def _reference(paper: Paper, number: int, origin: Origin) -> str:
 def _block(paper: Paper, block: Block) -> str:
     match block:
         case Heading():
-            return _tag(f"h{min(max(block.level, 2), 6)}", block.text)
+            level = min(max(block.level, 2), 6)
+            return f"<h{level}>{_prose(paper, [block.sentence])}</h{level}>"
         case Paragraph():
             return f"<p>{_prose(paper, block.sentences)}</p>"
         case Bullets():
@@ -107,7 +104,8 @@ def _block(paper: Paper, block: Block) -> str:
         case Table():
             return _table(paper, block)
         case Code():
-            return _tag("pre", block.text, 'dir="ltr"')
+            language = block.language and f'class="language-{escape(block.language)}"'
+            return f'<pre dir="ltr">{_tag("code", block.text, language)}</pre>'
         case Figure():
             caption = _prose(paper, [paper.caption(block)])
             numbers = _table(paper, paper.tabulate(block))
@@ -118,32 +116,51 @@ def _block(paper: Paper, block: Block) -> str:
 
 
 def _evidence(paper: Paper, sentence: Sentence) -> str:
+    titles = paper.references
     links = "".join(
-        _tag("a", f"[{n}]", f'href="#source-{n}" title="{escape(paper.references[n - 1].title)}"')
-        for n in paper.citations(sentence.passages)
+        _tag("a", str(c), f'href="#source-{c.number}" title="{escape(titles[c.number - 1].title)}"')
+        for c in paper.cite(sentence.passages)
     )
     warning = paper.mark(sentence)
     marks = "".join(
         " " + _tag("span", mark, 'class="mark doubt"' if mark == warning else 'class="mark"')
         for mark in paper.marks(sentence)
     )
-    return (f"<sup>{links}</sup>" if links else "") + marks
+    # With no words to follow, as in a column of sources, citations stand on the line.
+    return (f"<sup>{links}</sup>" if links and sentence.text else links) + marks
+
+
+def _words(sentence: Sentence) -> str:
+    words = ""
+    for text, kinds in sentence.stretches:
+        piece = _tag("a", text, f'href="{escape(text)}"') if "link" in kinds else escape(text)
+        for tag in (tag for kind, tag in TAGS.items() if kind in kinds):
+            piece = f"<{tag}>{piece}</{tag}>"
+        words += piece
+    return f'<span class="doubtful">{words}</span>' if sentence.doubtful and words else words
 
 
 def _prose(paper: Paper, sentences: list[Sentence]) -> str:
-    return " ".join(
-        (_tag("span", s.text, 'class="doubtful"') if s.doubtful else escape(s.text))
-        + _evidence(paper, s)
-        for s in sentences
-    )
+    return " ".join(_words(sentence) + _evidence(paper, sentence) for sentence in sentences)
 
 
 def _table(paper: Paper, table: Table) -> str:
-    names = "".join(_tag("th", n, 'scope="col"') if n else "<td></td>" for n in table.header)
-    lines = [f"<thead><tr>{names}</tr></thead>"] if any(table.header) else []
-    for row in table.rows:
-        *cells, last = (_tag("bdi", cell) for cell in row.cells)
-        cells.append(last + _evidence(paper, row))
-        lines.append(f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>")
+    grid = paper.grid(table)
+
+    def row(cells: list[Sentence], is_head: bool = False) -> str:
+        written = ""
+        for cell, numeric in zip(cells, grid.numeric, strict=True):
+            tag, scope = ("th", ' scope="col"') if is_head and cell.text else ("td", "")
+            align = ' class="number"' if numeric else ""
+            written += (
+                f"<{tag}{scope}{align}><bdi>{_words(cell)}</bdi>{_evidence(paper, cell)}</{tag}>"
+            )
+        return f"<tr>{written}</tr>"
+
+    lines = [f"<thead>{row(grid.header, is_head=True)}</thead>"] if grid.has_header else []
+    lines += map(row, grid.rows)
+    source = f'\n<p class="source">{_prose(paper, [grid.source])}</p>' if grid.source else ""
     # The focus stop lets a keyboard scroll a table that is wider than the screen.
-    return '<div class="table" tabindex="0"><table>\n' + "\n".join(lines) + "\n</table></div>"
+    return (
+        '<div class="table" tabindex="0"><table>\n' + "\n".join(lines) + f"\n</table></div>{source}"
+    )

@@ -78,13 +78,6 @@ def _undrawn(paper: Paper, block: Block) -> list[Block]:
 
 def _article(paper: Paper) -> dict[str, Any]:
     draft = paper.draft
-    blocks = list(draft.blocks)
-    if draft.disagreements:
-        blocks.append(Heading(text=paper.label("disagreements")))
-        blocks += [Paragraph(sentences=[sentence]) for sentence in draft.disagreements]
-    if draft.notes:
-        blocks.append(Heading(text=paper.label("notes")))
-        blocks += [Paragraph(sentences=[Sentence(text=note)]) for note in draft.notes]
     facts = [paper.written_at.date().isoformat(), paper.label("revision", number=paper.revision)]
     language = draft.language.partition("-")[0].lower()
     known = language.isascii() and language.isalpha() and len(language) in (2, 3)
@@ -95,7 +88,7 @@ def _article(paper: Paper) -> dict[str, Any]:
         "fonts": families(language),
         "facts": [*facts, paper.tally] if draft.claims else facts,
         "notice": paper.label("extractive") if draft.extractive else "",
-        "blocks": [_block(paper, block) for block in blocks],
+        "blocks": [_block(paper, block) for block in paper.body],
         "labels": {key: paper.label(key) for key in ("sources", "sign_offs")},
         "sources": [
             {
@@ -113,7 +106,14 @@ def _article(paper: Paper) -> dict[str, Any]:
 def _sentence(paper: Paper, sentence: Sentence) -> dict[str, Any]:
     return {
         "text": sentence.text,
-        "citations": paper.citations(sentence.passages),
+        "stretches": [
+            {
+                "text": text,
+                "kinds": sorted(kinds - {"link"} if len(text.encode()) > LONGEST_LINK else kinds),
+            }
+            for text, kinds in sentence.stretches
+        ],
+        "citations": [{"number": c.number, "text": str(c)} for c in paper.cite(sentence.passages)],
         "marks": paper.marks(sentence),
         "warning": paper.mark(sentence),
     }
@@ -123,17 +123,24 @@ def _block(paper: Paper, block: Block) -> dict[str, Any]:
     data: dict[str, Any]
     match block:
         case Heading():
-            data = {"text": block.text, "level": min(max(block.level - 1, 1), 5)}
+            data = {
+                "words": _sentence(paper, block.sentence),
+                "level": min(max(block.level - 1, 1), 5),
+            }
         case Paragraph():
             data = {"sentences": [_sentence(paper, sentence) for sentence in block.sentences]}
         case Bullets():
             items = [_block(paper, item) for item in block.items]
             data = {"ordered": block.ordered, "start": block.start, "items": items}
         case Table():
-            rows = [{**_sentence(paper, row), "cells": row.cells} for row in block.rows]
-            data = {"header": block.header, "rows": rows}
+            grid = paper.grid(block)
+            header, *rows = (
+                [_sentence(paper, c) for c in row] for row in (grid.header, *grid.rows)
+            )
+            source = grid.source and _sentence(paper, grid.source)
+            data = {"header": header, "rows": rows, "numeric": grid.numeric, "source": source}
         case Code():
-            data = {"text": block.text}
+            data = {"text": block.text, "language": block.language or None}
         case Figure():
             caption = paper.caption(block)
             data = {"svg": chart_svg(block.chart), "caption": _sentence(paper, caption)}

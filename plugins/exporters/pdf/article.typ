@@ -31,7 +31,8 @@
 #show heading: set text(11pt)
 #show heading: set block(above: 1.7em, below: 0.95em)
 #show heading.where(level: 1): set text(13.5pt)
-#show raw: set text(font: ("DejaVu Sans Mono", ..article.fonts), 8.5pt, dir: ltr)
+#show raw: set text(font: ("DejaVu Sans Mono", ..article.fonts), dir: ltr)
+#show raw.where(block: true): set text(8.5pt)
 
 // A word too long for its line, such as an address, may break anywhere rather than overflow.
 #let breakable(words, longest: 40) = {
@@ -43,11 +44,15 @@
   words
 }
 
-#let evidence(sentence) = {
+#let evidence(sentence, raised: true) = {
   if sentence.citations.len() > 0 {
-    let cite(number) = link(label("source-" + str(number)), "[" + str(number) + "]")
-    sym.wj
-    super(typographic: false, size: 0.7em, text(accent, sentence.citations.map(cite).join(sym.wj)))
+    let cite(citation) = link(label("source-" + str(citation.number)), citation.text.replace(" ", "\u{a0}"))
+    if raised and sentence.text != "" {
+      sym.wj
+      super(typographic: false, size: 0.7em, text(accent, sentence.citations.map(cite).join(sym.wj)))
+    } else {
+      text(accent, size: 0.9em, sentence.citations.map(cite).join([ ]))
+    }
   }
   for mark in sentence.marks {
     let (colour, tint) = if mark == sentence.warning { (doubt, rgb("#fdeed3")) } else { (quiet, luma(240)) }
@@ -56,30 +61,42 @@
   }
 }
 
-#let prose(sentences) = {
+#let styled(stretch) = {
+  let words = if "code" in stretch.kinds { raw(stretch.text) } else { stretch.text }
+  if "link" in stretch.kinds { words = link(stretch.text, text(accent, words)) }
+  if "italic" in stretch.kinds { words = emph(words) }
+  if "bold" in stretch.kinds { strong(words) } else { words }
+}
+
+#let prose(sentences, longest: 40) = {
   let dotted = underline.with(stroke: (paint: doubt, dash: "dotted", thickness: 0.7pt), offset: 2.5pt)
-  sentences
-    .map(s => breakable(if s.warning == "" { s.text } else { dotted(s.text) }) + evidence(s))
-    .join([ ])
+  let one(s) = {
+    let words = s.stretches.map(styled).sum(default: [])
+    breakable(if s.warning == "" { words } else { dotted(words) }, longest: longest) + evidence(s)
+  }
+  sentences.map(one).join([ ])
 }
 
 #let tabular(item) = {
   let count = item.header.len()
-  let headed = item.header.any(name => name != "")
+  let headed = item.header.any(name => name.text != "")
   // A repeated header that fills a page leaves no room for rows, and the layout never ends.
-  let repeat = item.header.all(name => name.len() * count < 1500) and count < 20
-  let cell = breakable.with(longest: calc.max(6, calc.min(40, calc.quo(110, count))))
+  let repeat = item.header.all(name => name.text.len() * count < 1500) and count < 20
+  let cell(words) = prose((words,), longest: calc.max(6, calc.min(40, calc.quo(110, count))))
   set text(if count > 8 { 7.5pt } else if count > 5 { 8.5pt } else { 9.5pt }, hyphenate: count > 4)
   set par(justify: false)
   align(center, block(above: 1.5em, below: 1.5em, table(
     columns: count,
-    align: start + top,
+    align: item.numeric.map(numeric => top + if numeric { end } else { start }),
     inset: (x: if count > 5 { 3pt } else { 8pt }, y: 5.5pt),
     stroke: (_, y) => (top: if y == 0 { 0.9pt } else if y == 1 and headed { 0.5pt } else { 0.3pt + luma(200) }),
     ..if headed { (table.header(repeat: repeat, ..item.header.map(name => strong(cell(name)))),) },
-    ..item.rows.map(row => (..row.cells.slice(0, -1).map(cell), cell(row.cells.last()) + evidence(row))).flatten(),
+    ..item.rows.flatten().map(cell),
     table.hline(stroke: 0.9pt),
   )))
+  if item.source != none {
+    align(center, block(below: 1.5em, move(dy: -0.7em, text(quiet, item.source.text) + [ ] + evidence(item.source, raised: false))))
+  }
 }
 
 #block(below: 1.8em, width: 100%, stroke: (bottom: 0.6pt), inset: (bottom: 1em), {
@@ -88,13 +105,13 @@
   show title: set block(below: 0.9em)
   title(breakable(article.title, longest: 30))
   set text(9.5pt, quiet)
-  par(article.facts.map(box).join(h(0.6em) + "·" + h(0.6em)))
+  par(article.facts.map(fact => fact.split(" · ")).flatten().map(box).join(h(0.6em) + "·" + h(0.6em)))
   if article.notice != "" { par(article.notice) }
 })
 
 #for item in article.blocks {
   if item.kind == "heading" {
-    heading(level: item.level, bookmarked: item.text.len() < 2000, breakable(item.text))
+    heading(level: item.level, bookmarked: item.words.text.len() < 2000, prose((item.words,)))
   } else if item.kind == "paragraph" {
     par(prose(item.sentences))
   } else if item.kind == "bullets" {
@@ -104,7 +121,7 @@
     tabular(item)
   } else if item.kind == "code" {
     set par(justify: false)
-    block(width: 100%, fill: luma(246), inset: 9pt, align(left, breakable(raw(item.text, block: true), longest: 75)))
+    block(width: 100%, fill: luma(246), inset: 9pt, align(left, breakable(raw(item.text, block: true, lang: item.language), longest: 75)))
   } else if item.kind == "figure" {
     show figure: set block(above: 1.8em, below: 1.8em)
     figure(

@@ -40,12 +40,7 @@ def _parts(paper: Paper) -> list[str]:
     parts = [_heading(draft.title or paper.question, 1)]
     parts += [paper.label("extractive")] if draft.extractive else []
     parts += [paper.tally] if draft.claims else []
-    parts += [_block(paper, block) for block in draft.blocks]
-    if draft.disagreements:
-        parts.append(_heading(paper.label("disagreements")))
-        parts += [_line(_prose(paper, [sentence])) for sentence in draft.disagreements]
-    if draft.notes:
-        parts += [_heading(paper.label("notes")), *map(_line, draft.notes)]
+    parts += [_block(paper, block) for block in paper.body]
     if paper.references:
         parts.append(_heading(paper.label("sources")))
     for number, origin in enumerate(paper.references, 1):
@@ -60,7 +55,7 @@ def _block(paper: Paper, block: Block) -> str:
     # Prose is left unwrapped: editors fold it to their window, and a search finds any phrase.
     match block:
         case Heading():
-            return _heading(block.text, max(block.level, 2))
+            return _heading(_prose(paper, [block.sentence]), max(block.level, 2))
         case Paragraph():
             return _line(_prose(paper, block.sentences))
         case Bullets():
@@ -87,16 +82,17 @@ def _heading(text: str, level: int = 2) -> str:
     return f"{_line(text)}\n{underline}"
 
 
-def _evidence(paper: Paper, sentence: Sentence) -> str:
-    citations = "".join(f"[{number}]" for number in paper.citations(sentence.passages))
-    return " ".join([citations, *(f"[{mark}]" for mark in paper.marks(sentence))]).strip()
-
-
 def _prose(paper: Paper, sentences: list[Sentence]) -> str:
-    pieces = (piece for s in sentences for piece in (s.text, _evidence(paper, s)))
+    pieces = []
+    for sentence, citations in zip(sentences, paper.cite_once(sentences), strict=True):
+        pieces += [sentence.text, "".join(map(str, citations))]
+        pieces += (f"[{mark}]" for mark in paper.marks(sentence))
     return " ".join(piece for piece in pieces if piece)
 
 
 def _table(paper: Paper, table: Table) -> str:
-    rows = [(row.cells, _evidence(paper, row)) for row in table.rows]
-    return "\n".join(f"  {line}".rstrip() for line in lay_out(table.header, rows))
+    grid = paper.grid(table)
+    header, *rows = ([_prose(paper, [c]) for c in cells] for cells in (grid.header, *grid.rows))
+    lines = lay_out(header, rows, grid.numeric)
+    lines += ["", _prose(paper, [grid.source])] if grid.source else []
+    return "\n".join(f"  {line}".rstrip() for line in lines)

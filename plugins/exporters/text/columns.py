@@ -4,13 +4,9 @@ import re
 import unicodedata
 from itertools import zip_longest
 
-PAGE = 88
+PAGE = 100
 NARROWEST = 12
 GAP = "  "
-_NUMBER = re.compile(r"[-−+$€£]?\d[\d.,\s]*(e[-+]\d+)?%?|–|")
-
-# A row's cells, and the citations and marks that follow them.
-Entry = tuple[list[str], str]
 
 
 def width(text: str) -> int:
@@ -22,25 +18,21 @@ def width(text: str) -> int:
     )
 
 
-def lay_out(header: list[str], rows: list[Entry]) -> list[str]:
+def lay_out(header: list[str], rows: list[list[str]], numeric: list[bool]) -> list[str]:
     """Aligned columns where they can work, else one labelled line for each cell."""
-    columns = list(zip(header, *(cells for cells, _ in rows), strict=True))
+    columns = list(zip(header, *rows, strict=True))
     widths = _fit(columns)
     # Editors reorder right-to-left cells within a line, which puts them under the wrong heading.
     turns = any(unicodedata.bidirectional(c) in ("R", "AL") for c in "".join(map("".join, columns)))
     if rows and (turns or sum(widths) + len(GAP) * len(widths) > PAGE):
         return _records(header, rows)
-    numeric = [all(map(_NUMBER.fullmatch, column[1:])) for column in columns]
 
-    def draw(cells: list[str], evidence: str) -> list[str]:
-        lines: list[str] = []
-        for pieces in zip_longest(*map(_wrap, cells, widths), fillvalue=""):
-            padded = map(_pad, pieces, widths, numeric)
-            lines.append(GAP.join([*padded, "" if lines else evidence]))
-        return lines
+    def draw(cells: list[str]) -> list[str]:
+        lines = zip_longest(*map(_wrap, cells, widths), fillvalue="")
+        return [GAP.join(map(_pad, pieces, widths, numeric)) for pieces in lines]
 
-    lines = [*draw(header, ""), GAP.join("-" * size for size in widths)] if any(header) else []
-    drawn = [draw(*row) for row in rows]
+    lines = [*draw(header), GAP.join("-" * size for size in widths)] if any(header) else []
+    drawn = [draw(row) for row in rows]
     spacing = [""] if any(len(row) > 1 for row in drawn) else []
     for place, row in enumerate(drawn):
         lines += spacing + row if place else row
@@ -64,7 +56,8 @@ def _fit(columns: list[tuple[str, ...]]) -> list[int]:
 def _words(text: str) -> list[str]:
     """The stretches that stay on one line, each with the space after it."""
     wide = "\u3040-\u30ff\u3400-\u9fff"
-    return re.findall(rf"(?:https?://[^ ]+|[{wide}][、。，；：！？）」』]*|[^ {wide}]+) *", text)
+    whole = r"https?://[^ ]+|\[\d[^\]]{0,24}\][^ \[]*"
+    return re.findall(rf"(?:{whole}|[{wide}][、。，；：！？）」』]*|[^ {wide}]+) *", text)
 
 
 def _wrap(text: str, size: int) -> list[str]:
@@ -81,11 +74,10 @@ def _pad(text: str, size: int, to_right: bool) -> str:
     return padding + text if to_right else text + padding
 
 
-def _records(header: list[str], rows: list[Entry]) -> list[str]:
+def _records(header: list[str], rows: list[list[str]]) -> list[str]:
     lines: list[str] = []
-    for cells, evidence in rows:
+    for cells in rows:
         pairs = zip(header, cells, strict=True)
         record = [f"{name}: {cell}" if name else cell for name, cell in pairs if cell] or [""]
-        record[-1] = f"{record[-1]} {evidence}".strip()
         lines += [*record, ""]
     return lines[:-1]

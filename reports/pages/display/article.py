@@ -8,13 +8,35 @@ from typing import Any
 
 from agents.evidence.records import Origin, Passage
 from agents.paper.charts import chart_svg
-from agents.paper.draft import Block, Bullets, Figure, Heading, Paragraph, Row, Sentence, Table
+from agents.paper.draft import (
+    Block,
+    Bullets,
+    Figure,
+    Heading,
+    Input,
+    Paragraph,
+    Row,
+    Sentence,
+    Table,
+    Working,
+)
+from agents.paper.grid import evidence_of, grid_of
 from agents.paper.paper import Paper
 from agents.paper.plain import plain_lines
 
 # The reviewer meets the worst first.
 SEVERITY = ["contradicted", "unsupported", "partial", "unchecked"]
-LABELS = ("sources", "notes", "disagreements", "extractive", "sign_offs", "by_person")
+LABELS = (
+    "sources",
+    "notes",
+    "disagreements",
+    "extractive",
+    "sign_offs",
+    "by_person",
+    "verifications",
+)
+# What a claim with no citation offers to show.
+OFFERS = {"assessment": "why", "calculation": "working", "fact": "?"}
 
 
 @dataclass
@@ -35,8 +57,24 @@ class Line:
     number: int = 0
     verdict: str = ""
     mark: str = ""
-    citations: list[int] = field(default_factory=list)
+    verified: str = ""
+    citation: str = ""
     excerpts: list[Excerpt] = field(default_factory=list)
+    workings: list[tuple[Working, list[tuple[Input, str]]]] = field(default_factory=list)
+    premises: list["Line"] = field(default_factory=list)
+
+    @property
+    def tone(self) -> str:
+        """The verdict that colours the whole line: none, if it is verified or only a cell is."""
+        if self.sentence.doubtful and not self.mark:
+            return ""
+        return "verified" if self.verified else self.sentence.verdict or ""
+
+    @property
+    def is_groundless(self) -> bool:
+        sentence = self.sentence
+        has_grounds = self.excerpts or self.workings or sentence.from_request
+        return not has_grounds and sentence.kind == "fact" and sentence.verdict != "supported"
 
 
 class Article:
@@ -54,6 +92,10 @@ class Article:
         self.contents: list[dict[str, Any]] = []
         self.blocks = [self._block(block) for block in draft.blocks]
         self.claims = [line for line in self.lines if line.sentence.verdict]
+        by_id = {line.sentence.id: line for line in reversed(self.claims)}
+        for line in self.claims:
+            line.premises = [by_id[name] for name in line.sentence.rests_on if name in by_id]
+        self.rewritten = [line for line in self.lines if line.sentence.original]
         self.disagreements = [self._lines([sentence]) for sentence in draft.disagreements]
         self.dropped = [Line(s, excerpts=self._excerpts(s)) for s in draft.dropped]
 
@@ -75,12 +117,20 @@ class Article:
             case Bullets():
                 shown["bullets"] = [self._lines(item.sentences) for item in block.items]
             case Table():
-                shown["lines"] = self._lines(block.rows)
+                shown |= self._table(block)
             case Figure():
                 shown["svg"] = chart_svg(block.chart)
                 shown["lines"] = self._lines([self.paper.caption(block)])
-                shown["numbers"] = self.paper.tabulate(block)
+                shown |= self._table(self.paper.tabulate(block))
         return shown
+
+    def _table(self, table: Table) -> dict[str, Any]:
+        grid = grid_of(table)
+        header, *rows = (
+            list(zip(cells, grid.numeric, map(self.paper.mark, cells), strict=True))
+            for cells in (grid.header, *grid.rows)
+        )
+        return {"header": header, "rows": list(zip(self._lines(table.rows), rows, strict=True))}
 
     def _lines(self, sentences: Iterable[Sentence | Row]) -> list[Line]:
         lines = [Line(sentence) for sentence in sentences]
@@ -90,12 +140,33 @@ class Article:
                 self.lines.append(line)
                 line.number, line.excerpts = len(self.lines), self._excerpts(sentence)
                 line.verdict = self.paper.label(sentence.verdict) if sentence.verdict else ""
-                line.mark = self.paper.mark(sentence)
-                line.citations = self.paper.citations(sentence.passages)
+                whole = evidence_of(sentence) if isinstance(sentence, Row) else sentence
+                line.mark = self.paper.mark(whole)
+                offer = "request" if sentence.from_request else OFFERS[sentence.kind]
+                line.citation = self._citation(sentence.passages) or f"[{offer}]"
+                line.workings = [
+                    (w, [(i, self._source(i)) for i in w.inputs]) for w in sentence.workings
+                ]
+                if sentence.verified_by:
+                    line.verified = self.paper.label("verified", name=sentence.verified_by.name)
         return lines
 
+    def _citation(self, passages: list[int]) -> str:
+        citations = self.paper.cite(passages)
+        gap = "; " if any(citation.pages for citation in citations) else ", "
+        return f"[{gap.join(str(c)[1:-1] for c in citations)}]" if citations else ""
+
+    def _source(self, given: Input) -> str:
+        if given.passage is None:
+            return "from the request"
+        passage = self._passages.get(given.passage)
+        is_listed = passage and passage.origin in self._places
+        return self._citation([given.passage]) if is_listed else f"passage P{given.passage}"
+
     def _excerpts(self, sentence: Sentence) -> list[Excerpt]:
-        passages = (self._passages[number] for number in dict.fromkeys(sentence.passages))
+        inputs = (i.passage for w in sentence.workings for i in w.inputs if i.passage is not None)
+        numbers = dict.fromkeys([*sentence.passages, *inputs])
+        passages = (self._passages[number] for number in numbers if number in self._passages)
         return [
             Excerpt(
                 passage,

@@ -28,7 +28,12 @@ def test_it_is_made_of_real_styles_tables_pictures_and_links(no_system_fonts):
     assert styles["Semiconductor development"] == "Title"
     assert (styles["Findings"], styles["Process nodes"]) == ("Heading 1", "Heading 2")
     assert (styles["Leakage fell.[1]"], styles["Etch.[1]"]) == ("List Bullet", "List Number")
-    assert [cell.text for cell in document.tables[0].rows[1].cells] == ["3 nm", "FinFET", "80%[1]"]
+    assert [cell.text for cell in document.tables[0].rows[1].cells] == [
+        "3 nm",
+        "FinFET",
+        "80%",
+        "[1]",
+    ]
     find = document.element.xpath
     assert find("//wp:docPr/@descr") == ["Wafer starts by year"]
     assert sorted(set(find("//w:hyperlink/@w:anchor"))) == find("//w:bookmarkStart/@w:name")

@@ -10,7 +10,8 @@ def test_each_citation_leads_to_its_reference():
     assert {n: page.get_element_by_id(id_).findtext("cite") for n, id_ in targets.items()} == {
         "[1]": "Gate-all-around transistors",
         "[2]": "Backside power rail",
-        "[3]": "Annual report",
+        "[3, p. 3]": "Annual report",
+        "[3, p. 12]": "Annual report",
     }
 
 

@@ -38,9 +38,9 @@ def test_every_claim_shows_its_sources_and_marks():
     assert [line for line in lines if line.startswith("- ")] == [
         "- Leakage fell. [1]",
         "- Rails moved. [2] [worded by a reviewer]",
-        "- Yields reached 80%. [3]",
+        "- Yields reached 80%. [3, p. 3]",
     ]
-    assert "  2 nm  Nanosheet      6%  [3] [unsupported]" in lines
+    assert "  2 nm  Nanosheet      6%  [3, p. 3] [unsupported]" in lines
     assert "  2023  135.5      70" in lines
     assert lines[-3:] == [
         "[3] Annual report",
@@ -89,24 +89,31 @@ def test_chinese_characters_take_two_columns():
     assert table_lines(["城市", "Port"], row("上海市", "yes"), row("Bonn", "no")) == [
         "  城市    Port",
         "  ------  ----",
-        "  上海市  yes   [1]",
-        "  Bonn    no    [1]",
+        "  上海市  yes",
+        "  Bonn    no",
+        "",
+        "  Source: [1]",
     ]
 
 
 def test_wide_cells_wrap_within_their_column():
     lines = table_lines(["A", "B"], row("word " * 40, SCRIPTS["zh"] * 3))
-    assert max(map(width, lines)) <= PAGE + len("  [1]")
+    assert max(map(width, lines)) <= PAGE
     assert "".join(lines).count("word") == 40
     start = lines[0].index("B")
-    assert "".join(line[start:] for line in lines[2:]).replace("[1]", "").replace(" ", "") == (
-        SCRIPTS["zh"] * 3
-    )
+    assert "".join(line[start:] for line in lines[2:-2]).replace(" ", "") == (SCRIPTS["zh"] * 3)
 
 
 def test_a_table_that_cannot_be_aligned_becomes_records():
     assert table_lines(["A", "B"], row(ARTICLE, ARTICLE)) == [
         f"  A: {ARTICLE}",
-        f"  B: {ARTICLE} [1]",
+        f"  B: {ARTICLE}",
+        "",
+        "  Source: [1]",
     ]
-    assert table_lines(["بلد", "عدد"], row("مصر", "3")) == ["  بلد: مصر", "  عدد: 3 [1]"]
+    assert table_lines(["بلد", "عدد"], row("مصر", "3")) == [
+        "  بلد: مصر",
+        "  عدد: 3",
+        "",
+        "  Source: [1]",
+    ]
