@@ -4,7 +4,8 @@ The terms come ready-made from `agents.text.words.terms`, so the database only s
 It also keeps the index in step by itself, through cascading deletes and bulk writes alike.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from django.db import connection
@@ -12,7 +13,7 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.models import BooleanField, Model, QuerySet
 from django.db.models.expressions import RawSQL
 
-from agents.text.words import terms
+from agents.text.words import fold, terms
 
 M = TypeVar("M", bound=Model)
 
@@ -91,9 +92,37 @@ def query_terms(text: str) -> list[str]:
     return list(dict.fromkeys(terms(text)))[:MAX_QUERY_TERMS]
 
 
+def report_terms(title: str, question: str, draft: Mapping[str, Any]) -> str:
+    """What the library finds a report by. `draft` is a revision's stored content."""
+    text = " ".join([title, question, draft.get("title", ""), *_texts(draft.get("blocks"))])
+    return " ".join(dict.fromkeys(terms(text) + _acronyms(text)))
+
+
+def _texts(part: Any) -> Iterator[str]:
+    if isinstance(part, list):
+        for item in part:
+            yield from _texts(item)
+    elif isinstance(part, dict):
+        yield from (part[name] for name in ("text", "title") if name in part)
+        for name in ("sentences", "items", "rows", "chart"):
+            yield from _texts(part.get(name))
+
+
+def _acronyms(text: str) -> list[str]:
+    """Those that `terms` takes for common words and leaves out, such as WHO, US and IT."""
+    words = re.findall(r"\b[^\W\d_]{2,6}\b", text)
+    return [fold(word) for word in words if word.isupper() and not terms(word)]
+
+
 def matching(reports: QuerySet[M], text: str) -> QuerySet[M]:
     """The reports that hold every term of `text`. Blank text leaves them all."""
+    # Capitals mark an acronym only among lower case. A common word alone can be nothing else.
     wanted = query_terms(text)
+    if not wanted:
+        wanted = _acronyms(text.upper())
+    elif not text.isupper():
+        wanted += _acronyms(text)
+    wanted = wanted[:MAX_QUERY_TERMS]
     if not wanted:
         return reports.none() if text.strip() else reports
     if connection.vendor == "sqlite":

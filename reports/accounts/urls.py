@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from reports.accounts.views import entrance, own, people
+from reports.accounts.views import entrance, own, people, stranded
 
 urlpatterns = [
     path("login/", entrance.Login.as_view(), name="login"),
@@ -15,5 +15,6 @@ urlpatterns = [
     path("tokens/<int:pk>/revoke/", own.revoke_token, name="revoke_token"),
     path("people/", people.people, name="people"),
     path("people/<int:pk>/", people.person, name="person"),
+    path("stranded/", stranded.stranded, name="stranded"),
     path("invitations/<int:pk>/withdraw/", people.withdraw_invitation, name="withdraw_invitation"),
 ]

@@ -1,15 +1,17 @@
-"""Users and their budgets. Groups keep Django's own admin."""
+"""Users, their budgets and their groups."""
 
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 
 from reports.accounts.guards import ONLY_ANOTHER, OWN_STANDING
 from reports.admin.base import user_of
-from reports.models import Spending, User
+from reports.models import UNFINISHED, Approval, Report, RequiredRole, Role, Spending, User
+from reports.workflow.people import People
 
 
 @admin.register(User)
@@ -69,3 +71,38 @@ class UserAdmin(auth_admin.UserAdmin):
     @admin.display(description="Known cost this month", ordering="spent_cost")
     def cost_used(self, user: Any) -> str:
         return f"${user.spent_cost or 0:,.2f}"
+
+
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class GroupAdmin(auth_admin.GroupAdmin):
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Say what depends on the groups. Django would list the rows of its link tables."""
+        groups = list(objs)
+        listed = [part for g in groups for part in (f"Group: {g}", _dependents(g)) if part]
+        protected = []
+        for role in RequiredRole.objects.filter(groups__in=groups).distinct():
+            people = People.of(role)
+            people.groups = [group for group in people.groups if group not in groups]
+            if not people.members().exists():
+                protected.append(
+                    f"The compulsory role {role}. Nobody else signs for it, so no report could be "
+                    "requested. First name someone under Policy and budgets."
+                )
+        return listed, {"groups": len(groups)}, set(), protected
+
+
+def _dependents(group: Group) -> list[str]:
+    pending = Approval.objects.filter(groups=group, status=Approval.Status.PENDING)
+    counts = {
+        "Members": User.objects.filter(groups=group),
+        "Pending approvals, which go to Stranded approvals if nobody else can decide them": pending,
+        "Roles that it signs for in unfinished reports": Role.objects.filter(
+            groups=group, report__status__in=UNFINISHED
+        ),
+        "Compulsory roles that it signs for": RequiredRole.objects.filter(groups=group),
+        "Reports that are shared with it": Report.objects.filter(shared_groups=group),
+    }
+    return [f"{what}: {count}" for what, rows in counts.items() if (count := rows.count())]

@@ -31,7 +31,13 @@ class Renaming(Body):
 
 
 class FollowUp(Body):
+    """A field that is left out is as in the report that this follows up."""
+
     question: str
+    strategy: str | None = None
+    sources: list[str] | None = None
+    collections: list[UUID] | None = None
+    reviewers: dict[str, list[str]] | None = None
 
 
 def find_report(request: Call, report_id: UUID) -> models.Report:
@@ -106,7 +112,9 @@ def retry_report(request: Call, report_id: UUID) -> Json:
 def follow_up_report(request: Call, report_id: UUID, body: FollowUp) -> Json:
     """A new report that remembers this one and starts from its evidence."""
     parent = find_report(request, report_id)
-    return report_json(filing.follow_up(request.auth, parent, body.question), request.auth)
+    return report_json(
+        filing.follow_up(request.auth, parent, **body.model_dump(exclude_none=True)), request.auth
+    )
 
 
 @router.get("/reports/{uuid:report_id}/sharing", response=Names)

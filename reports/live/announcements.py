@@ -10,9 +10,10 @@ from typing import Any, Self
 from uuid import UUID
 
 from django.contrib.auth import SESSION_KEY
+from django.contrib.auth.models import Group
 from django.contrib.sessions.models import Session
 from django.db import transaction
-from django.db.models.signals import m2m_changed, post_delete, post_save
+from django.db.models.signals import m2m_changed, post_delete, post_save, pre_delete
 from django.dispatch import Signal, receiver
 
 from reports.models import Token, User
@@ -139,3 +140,8 @@ def logged_out(instance: Session, **_: Any) -> None:
 def groups_changed(instance: Any, action: str, pk_set: set[int] | None, **_: Any) -> None:
     if action.startswith("post_"):
         _announce_access({instance.pk} if isinstance(instance, User) else set(pk_set or ()))
+
+
+@receiver(pre_delete, sender=Group)
+def group_deleted(instance: Group, **_: Any) -> None:
+    _announce_access(set(User.objects.filter(groups=instance).values_list("pk", flat=True)))

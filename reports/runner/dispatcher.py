@@ -15,9 +15,9 @@ from django.db import connection, transaction
 from django.utils import timezone
 from sqlalchemy import URL
 
-from reports.models import ACTIVE, Report, Status, Worker
+from reports.models import ACTIVE, Report, Worker
 from reports.runner.workers import ThisWorker
-from reports.workflow import records
+from reports.workflow import states
 
 QUEUE, SUSPECTS = "reports", "suspects"
 # A changed version would strand the workflows of the old one.
@@ -146,11 +146,11 @@ def _recover(seen: Any) -> bool:
     report.recoveries += bool(seen.lease)
     if report.recoveries >= MOST_RECOVERIES:
         advice = "Look for the cause in the server's log, then retry."
-        records.end(
-            report, Status.FAILED, f"Its process stopped {MOST_RECOVERIES} times in a row. {advice}"
+        states.end(
+            report, states.FAIL, f"Its process stopped {MOST_RECOVERIES} times in a row. {advice}"
         )
     else:
-        records.requeue(report)
+        states.requeue(report, states.RECOVER)
     return True
 
 

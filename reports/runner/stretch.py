@@ -14,13 +14,13 @@ from agents.pipeline.graph import Outcome, advance
 from agents.run.run import Run
 from agents.text.storable import storable
 from reports.configuration.current import config_without_database, current_registry
-from reports.models import ACTIVE, Approval, Report, Status
+from reports.models import ACTIVE, Approval, Report
 from reports.runner.attachments import await_attachments
 from reports.runner.checkpoints import Checkpointer
 from reports.runner.database import DATABASE_AWAY, persistently
 from reports.runner.ledger import DatabaseLedger, still_held
 from reports.runner.writer import LeaseLost, Outbox
-from reports.workflow import approvals, papers, records
+from reports.workflow import approvals, papers, records, states
 
 logger = logging.getLogger(__name__)
 
@@ -52,9 +52,9 @@ async def run_stretch(report: Report) -> None:
 def claim(report_id: uuid.UUID, stretch: int, worker: str, lease: str) -> Report | None:
     """Take the lease, if that stretch of the report is still due and nobody has it."""
     due = Report.objects.filter(pk=report_id, stretch=stretch, status__in=ACTIVE, lease="")
-    if not due.update(status=Status.RUNNING, worker=worker, lease=lease):
+    if not (report := due.select_for_update().first()):
         return None
-    report = Report.objects.get(pk=report_id)
+    states.make(states.START, report, worker=worker, lease=lease)
     if stretch == 1:
         records.log(report, "started", "Started.")
     records.announce(report_id)
@@ -89,9 +89,8 @@ def _settle(outbox: Outbox, outcome: Outcome, known: set[str]) -> bool:
         approvals.open_gate(report, interrupt_id, gate)
     asked = {gate["key"] for gate in outcome.gates.values()}
     stale = report.approvals.exclude(key__in=asked).values("pk")
-    records.close_approvals(report, Approval.Status.CANCELLED, pk__in=stale)
-    report.status, report.lease, report.worker = Status.WAITING, "", ""
-    report.save()
+    states.close_approvals(report, states.SUSPEND, pk__in=stale)
+    states.make(states.WAIT, report, lease="", worker="")
     records.announce(report.pk)
     return True
 
@@ -111,4 +110,4 @@ def _fail(outbox: Outbox, error: Exception, config: Config) -> None:
         message = (
             f"Something unexpected went wrong ({cause}). Retry; the server's log has the details."
         )
-    records.end(report, Status.FAILED, storable(message, config.redact))
+    states.end(report, states.FAIL, storable(message, config.redact))

@@ -13,7 +13,7 @@ from reports.runner.database import in_database
 from reports.runner.heartbeat import Heartbeat
 from reports.runner.stretch import claim, run_stretch
 from reports.runner.writer import drained
-from reports.workflow import records
+from reports.workflow import records, states
 
 LEASE_CHECK = 0.5
 
@@ -74,5 +74,5 @@ class ThisWorker:
         """A stop that was asked for is not held against the runs as a crash would be."""
         mine = Report.objects.filter(status__in=ACTIVE, worker=self.id)
         for report in mine.select_for_update().order_by("pk"):
-            records.requeue(report)
+            states.requeue(report, states.RECOVER)
             records.announce(report.pk)

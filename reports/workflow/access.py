@@ -153,3 +153,14 @@ def actions_for(user: User, approval: Approval) -> list[str]:
         return []
     refused = refusals(user, approval)
     return [action for action in ACTIONS[approval.kind] if action not in refused]
+
+
+def stranded_approvals() -> QuerySet[Approval]:
+    """Those that wait for nobody who could approve them. Administrators reassign these."""
+    assigned = Q(approvals=OuterRef("pk")) | Q(groups__approvals=OuterRef("pk"))
+    members = User.objects.filter(assigned, is_active=True)
+    nobody = Q(~Exists(members))
+    if not Policy.current().allow_self_approval:
+        others = members.exclude(pk=OuterRef("report__owner"))
+        nobody |= Q(~Exists(others), kind=Approval.Kind.DRAFT, report__owner__isnull=False)
+    return Approval.objects.filter(nobody, status=Approval.Status.PENDING)

@@ -8,19 +8,12 @@ from django.utils import timezone
 from agents.run.decisions import InvalidDecision, validate
 from agents.text.storable import storable
 from reports.models import Approval, Report, Revision, Sighting, Status, User
-from reports.workflow import records, signals
+from reports.workflow import records, signals, states
 from reports.workflow.access import may_reassign, refusals
 from reports.workflow.errors import Conflict, Invalid, NotAllowed
 from reports.workflow.filing import require_approver
 from reports.workflow.people import People
 
-OUTCOMES = {
-    "approve": Approval.Status.APPROVED,
-    "edit": Approval.Status.EDITED,
-    "revise": Approval.Status.REVISED,
-    "reject": Approval.Status.REJECTED,
-    "respond": Approval.Status.ANSWERED,
-}
 LONGEST_COMMENT = 10_000
 
 
@@ -37,8 +30,7 @@ def open_gate(report: Report, interrupt_id: str, gate: dict[str, Any]) -> bool:
         owner = People([report.owner] if report.owner else [])
         (People.of(report.roles.get(name=role)) if role else owner).assign(approval)
     elif approval.status == Approval.Status.CANCELLED:
-        approval.status = Approval.Status.PENDING
-        approval.save()
+        states.make(states.REOPEN, approval)
     else:
         return approval.status == Approval.Status.PENDING
     message = f"Waiting for a decision: {approval}" + (
@@ -66,22 +58,21 @@ def decide(
     except InvalidDecision as error:
         raise Invalid(str(error), "value") from None
 
-    approval.status, approval.action, approval.comment = OUTCOMES[action], action, comment
-    approval.decided_by, approval.decided_at = user, timezone.now()
-    approval.save()
+    decided = {"action": action, "comment": comment, "decided_by": user}
+    states.make(states.DECISIONS[action], approval, decided_at=timezone.now(), **decided)
     _record(report, approval, user)
 
     if action == "reject" and approval.kind not in Approval.SURVIVE_REJECTION:
-        records.end(report, Status.REJECTED, f"Rejected by {user}. {comment}".strip())
+        states.end(report, states.REJECT, f"Rejected by {user}. {comment}".strip())
         return approval
     if approval.revision and action != "approve":
-        records.close_approvals(report, Approval.Status.SUPERSEDED, revision=approval.revision)
+        states.close_approvals(report, states.SUPERSEDE, revision=approval.revision)
     elif approval.value == {"always": True} and action == "approve":
         same = {"payload__tool": approval.payload["tool"]} if "tool" in approval.payload else {}
-        records.close_approvals(report, Approval.Status.SUPERSEDED, kind=approval.kind, **same)
+        states.close_approvals(report, states.SUPERSEDE, kind=approval.kind, **same)
     # A stretch that is under way finds the decision when it ends, so resumes never overlap.
     if report.status == Status.WAITING:
-        records.requeue(report)
+        states.requeue(report, states.RESUME)
     return approval
 
 

@@ -5,19 +5,15 @@ from typing import Any
 from django.db import transaction
 
 from agents.kit.contracts import Strategy
-from agents.paper.manuscript import write_manuscript
-from agents.run.request import Request, Turn
 from agents.text.storable import storable
-from agents.text.words import terms
 from reports.configuration.current import current_registry
+from reports.fulltext import report_terms
 from reports.models import (
     Collection,
     Comparison,
-    Passage,
     Policy,
     Report,
     RequiredRole,
-    Source,
     Status,
     User,
 )
@@ -26,10 +22,11 @@ from reports.workflow import records
 from reports.workflow.access import require_owner, usable_collections
 from reports.workflow.budgets import require_funds, require_room
 from reports.workflow.errors import Conflict, Invalid
+from reports.workflow.inheritance import Inheritance
 from reports.workflow.orders import INFERABLE, Order, complete
 from reports.workflow.people import People
 
-MOST_ROLES, LONGEST_ROLE, REMEMBERED_TURNS = 20, 50, 6
+MOST_ROLES, LONGEST_ROLE = 20, 50
 
 
 def file_report(
@@ -54,10 +51,16 @@ def file_report(
     if "draft" in gates and not policy.allow_self_approval:
         roles = roles or {"reviewer": _stand_ins(owner, policy)}
     for name, people in roles.items():
+        if name in required and not people.members().exists():
+            raise Invalid(
+                f"This site requires a sign-off for {name}, and nobody can give it. "
+                "An administrator can name someone under Policy and budgets."
+            )
         require_approver(people, owner, f"the role {name}", "reviewers")
     request.roles = list(roles)
-    if parent:
-        _continue(request, parent)
+    inheritance = Inheritance(parent, collections) if parent else None
+    if inheritance:
+        request.history, request.memory = inheritance.history(), inheritance.memory()
 
     with transaction.atomic():
         require_room(owner, registry.config)
@@ -69,26 +72,31 @@ def file_report(
             parent=parent,
             comparison=comparison,
             worker=worker,
-            terms=" ".join(terms(request.question)),
+            terms=report_terms("", request.question, {}),
         )
         report.collections.add(*collections)
         for name, people in roles.items():
             people.assign(report.roles.create(name=name, required=name in required))
-        if parent:
-            _copy_evidence(parent, report)
+        if inheritance:
+            inheritance.copy_to(report)
         records.remember(report, owner, "requested")
         records.log(report, "queued", f"Queued with the {request.strategy} strategy.")
         transaction.on_commit(work_arrived.set)
     return report
 
 
-def follow_up(user: User, report: Report, question: str) -> Report:
-    """A new report that remembers this conversation and starts from its evidence."""
+def follow_up(user: User, report: Report, question: str, **changes: Any) -> Report:
+    """A new report that remembers this conversation and starts from its evidence.
+
+    It is ordered as this one was, but for the `changes`.
+    """
     require_owner(user, report)
     if report.status != Status.DONE:
         raise Conflict("Only a finished report takes follow-up questions.")
     order = order_of(report, question=question, **dict.fromkeys(INFERABLE))
-    return file_report(user, order, parent=report)
+    if changes.get("strategy", report.strategy) != report.strategy:
+        changes["options"] = {}
+    return file_report(user, order.model_copy(update=changes), parent=report)
 
 
 def order_of(report: Report, **changes: Any) -> Order:
@@ -148,16 +156,3 @@ def _stand_ins(owner: User | None, policy: Policy) -> People:
             "You cannot approve your own report on this site: name a reviewer.", "reviewers"
         )
     return People([admin for admin in User.objects.filter(is_superuser=True) if admin != owner])
-
-
-def _continue(request: Request, parent: Report) -> None:
-    answer = write_manuscript(parent.document.revision.draft)
-    turns = [*parent.request.history, Turn(question=parent.question, answer=answer)]
-    request.history, request.memory = turns[-REMEMBERED_TURNS:], parent.memory
-
-
-def _copy_evidence(parent: Report, report: Report) -> None:
-    sources = (Source.from_record(report.pk, source.as_record()) for source in parent.sources.all())
-    Source.objects.bulk_create(sources)
-    passages = Passage.objects.filter(source__report=parent).select_related("source")
-    Passage.objects.bulk_create(Passage.from_record(report.pk, p.as_record()) for p in passages)

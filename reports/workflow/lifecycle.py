@@ -3,8 +3,8 @@
 from django.db import transaction
 
 from agents.text.storable import storable
-from agents.text.words import terms
 from reports.configuration.current import current_config
+from reports.fulltext import report_terms
 from reports.models import (
     Approval,
     Collection,
@@ -12,10 +12,9 @@ from reports.models import (
     Report,
     RequiredRole,
     Revision,
-    Status,
     User,
 )
-from reports.workflow import records
+from reports.workflow import records, states
 from reports.workflow.access import require_owner
 from reports.workflow.budgets import require_room
 from reports.workflow.errors import Conflict, Invalid
@@ -31,7 +30,7 @@ def cancel(user: User, report: Report) -> Report:
     if not report.is_unfinished:
         raise Conflict(f"This report is already {report.status}, so there is nothing to cancel.")
     records.remember(report, user, "cancelled")
-    records.end(report, Status.CANCELLED, f"Cancelled by {user}.")
+    states.end(report, states.CANCEL, f"Cancelled by {user}.")
     return report
 
 
@@ -53,7 +52,7 @@ def retry(user: User, report: Report) -> Report:
         )
     require_room(user, current_config())
     report.recoveries = 0
-    records.requeue(report)
+    states.requeue(report, states.RETRY)
     records.remember(report, user, "retried")
     records.log(report, "queued", f"Queued again by {user}.")
     return report
@@ -74,10 +73,7 @@ def rename(user: User, report: Report, title: str) -> Report:
 
 def index(report: Report, revision: Revision | None) -> None:
     """Store the title, and let the library's search find the question and the latest draft."""
-    texts = [report.title, report.question]
-    if revision:
-        texts += [revision.draft.title, *(sentence.text for sentence in revision.draft.sentences)]
-    report.terms = " ".join(dict.fromkeys(terms(" ".join(texts))))
+    report.terms = report_terms(report.title, report.question, revision.content if revision else {})
     report.save(update_fields=["title", "terms"])
 
 

@@ -12,8 +12,8 @@ from agents.paper.draft import Figure
 from agents.paper.exposure import without_hidden
 from agents.paper.paper import Paper, SignOff
 from reports.configuration.current import current_registry
-from reports.models import Approval, Claim, Document, Passage, Report, Revision, Status, User
-from reports.workflow import privacy, records
+from reports.models import Approval, Claim, Document, Passage, Report, Revision, User
+from reports.workflow import privacy, records, states
 from reports.workflow.errors import Conflict, Invalid
 from reports.workflow.lifecycle import LONGEST_TITLE, index
 from reports.workflow.orders import safe_file_name
@@ -111,7 +111,7 @@ def publish(report: Report, number: int) -> Document:
         sign_offs=[sign_off.model_dump(mode="json") for sign_off in paper.sign_offs],
     )
     records.remember(report, None, "published", revision=revision, comment=document.sha256)
-    records.end(report, Status.DONE, f"Published as {document.file_name}.")
+    states.end(report, states.PUBLISH, f"Published as {document.file_name}.")
     return document
 
 

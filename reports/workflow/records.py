@@ -1,13 +1,11 @@
-"""Writing down a change: its event, its history entry and its status. Hold the report's lock."""
+"""Writing down a change: its event and its history entry. Hold the report's lock."""
 
 import uuid
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
 
-from reports.models import Approval, Event, HistoryEntry, Report, Status, User
-from reports.runner.signals import work_arrived
+from reports.models import Approval, Event, HistoryEntry, Report, User
 from reports.workflow import signals
 from reports.workflow.errors import Conflict
 
@@ -45,32 +43,3 @@ def signature(user: User) -> str:
     """Anyone can take a colleague's full name, so the username always goes with it."""
     full_name = user.get_full_name()
     return f"{full_name} ({user.username})" if full_name else user.username
-
-
-def requeue(report: Report) -> None:
-    """Start a new stretch. Whoever held the old one can write no more."""
-    report.status, report.stretch = Status.QUEUED, report.stretch + 1
-    report.lease = report.worker = report.error = ""
-    report.finished_at = None
-    report.save()
-    transaction.on_commit(work_arrived.set)
-
-
-def close_approvals(report: Report, status: Approval.Status, **only: Any) -> None:
-    if report.approvals.filter(status=Approval.Status.PENDING, **only).update(status=status):
-        announce_inbox()
-
-
-def end(report: Report, status: Status, message: str) -> None:
-    report.status, report.finished_at = status, timezone.now()
-    report.error = message if status == Status.FAILED else ""
-    report.lease = report.worker = ""
-    report.save()
-    close_approvals(
-        report, Approval.Status.SUPERSEDED if not report.can_retry else Approval.Status.CANCELLED
-    )
-    if not report.can_retry:
-        # Nothing resumes from here, and checkpoints are the bulk of a run's rows.
-        report.checkpoints.all().delete()
-    log(report, status.value, message)
-    signals.report_ended.send_robust(Report, report=report)

@@ -14,7 +14,7 @@ from agents.run.records import fingerprint
 from agents.run.request import Request
 from reports.accounts.tokens import issue
 from reports.models import Passage, Report, Source, Status
-from reports.workflow import approvals, lifecycle, papers, records
+from reports.workflow import approvals, lifecycle, papers, records, states
 
 URL = "https://tides.example/rance"
 EVIDENCE = "The Rance barrage has a capacity of 240 MW."
@@ -152,7 +152,11 @@ def publish(report, revision=None):
 
 @transaction.atomic
 def end(report, status, message="It ended."):
-    records.end(records.locked(report.pk), status, message)
+    [move] = (
+        m for m in (states.FAIL, states.CANCEL, states.REJECT, states.PUBLISH) if m.target == status
+    )
+    Report.objects.filter(pk=report.pk).update(status=Status.RUNNING)
+    states.end(records.locked(report.pk), move, message)
 
 
 def at_once(*jobs):

@@ -85,5 +85,5 @@ def _set_active(request: LoggedInRequest, person: User, active: bool) -> None:
         return
     messages.success(request, f"{person} is deactivated. Their reports and sign-offs are kept.")
     if waiting:
-        advice = "Reassign those that nobody else can take, in the Django admin."
+        advice = "Reassign those that nobody else can take, under Stranded."
         messages.warning(request, f"Decisions that waited for {person}: {waiting}. {advice}")

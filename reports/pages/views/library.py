@@ -30,4 +30,6 @@ def library(request: UserRequest) -> HttpResponse:
 def inbox(request: UserRequest) -> HttpResponse:
     approvals = access.inbox(request.user).select_related("report__owner", "revision")
     light = approvals.defer("payload", "revision__content", *(f"report__{name}" for name in BULKY))
-    return render(request, "pages/inbox.html", {"page": page_of(request, light)})
+    stranded = access.stranded_approvals().count() if request.user.is_superuser else 0
+    context = {"page": page_of(request, light), "stranded": stranded}
+    return render(request, "pages/inbox.html", context)

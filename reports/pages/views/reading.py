@@ -15,7 +15,7 @@ from reports.configuration.current import current_registry
 from reports.models import Report, Revision, Status
 from reports.pages.display.article import Article
 from reports.pages.display.diff import changes_between
-from reports.pages.forms.simple import FollowUpForm
+from reports.pages.forms.follow_up import FollowUpForm, QuestionForm
 from reports.pages.views.progress import live_page
 from reports.pages.views.shared import (
     REFUSED,
@@ -49,7 +49,7 @@ def _published(request: UserRequest, report: Report) -> HttpResponse:
         "formats": [(name, e.label()) for name, e in exporters.items() if name != papers.TEXT],
         "parent": related.filter(pk=report.parent_id).first() if report.parent_id else None,
         "follow_ups": related.filter(parent=report).order_by("created_at"),
-        "form": FollowUpForm(),
+        "form": QuestionForm(),
     }
     return render(request, "pages/report.html", context)
 
@@ -69,11 +69,12 @@ def download(request: UserRequest, pk: UUID) -> HttpResponse:
 @login_required
 def follow_up(request: UserRequest, pk: UUID) -> HttpResponse:
     report = own_report(request, pk)
-    form = FollowUpForm(request.POST if request.method == "POST" else None)
+    form = FollowUpForm(report, request.POST if request.method == "POST" else None)
     status = REFUSED if form.errors else 200
     if form.is_valid():
         try:
-            return redirect(filing.follow_up(request.user, report, form.cleaned_data["question"]))
+            question = form.cleaned_data["question"]
+            return redirect(filing.follow_up(request.user, report, question, **form.changes()))
         except FootnoteError as error:
             status = refuse(form, error)
     return render(request, "pages/follow_up.html", {"report": report, "form": form}, status=status)

@@ -12,7 +12,7 @@ from agents.testing.loopback import Response
 from reports.models import Checkpoint, Event, Passage, Report, Source, Step
 from reports.runner import stretch
 from reports.runner.database import borrowed_connection, in_database
-from reports.workflow import lifecycle, records
+from reports.workflow import lifecycle, states
 from reports.workflow.approvals import decide
 from reports.workflow.filing import file_report
 from reports.workflow.orders import Order
@@ -158,7 +158,7 @@ def test_a_resume_that_is_repeated_does_not_answer_the_next_gate(research, owner
     run_queued()
     events = report.events.count()
 
-    records.requeue(Report.objects.get())
+    states.requeue(Report.objects.get(), states.RESUME)
     run_queued()
 
     statuses = list(report.approvals.values_list("kind", "status"))
@@ -175,7 +175,7 @@ def test_one_of_many_workers_gets_a_stretch(owner, transactional_db):
 
     with ThreadPoolExecutor(6) as workers:
         assert Counter(workers.map(attempt, range(6)))[True] == 1
-    records.requeue(Report.objects.get())
+    states.requeue(Report.objects.get(), states.RECOVER)
     assert not attempt(7)
 
 

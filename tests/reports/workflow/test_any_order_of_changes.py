@@ -14,7 +14,7 @@ from hypothesis.stateful import (
 )
 
 from reports.models import Document, Report, Status
-from reports.workflow import approvals, lifecycle, papers, records
+from reports.workflow import approvals, lifecycle, papers, states
 from reports.workflow.errors import Conflict, NotAllowed
 from reports.workflow.people import People
 from tests.reports import staging
@@ -66,7 +66,7 @@ class Changes(RuleBasedStateMachine):
     @precondition(lambda self: self.report.status == Status.QUEUED)
     @rule()
     def fail(self):
-        records.end(self.report, Status.FAILED, "The model is down.")
+        states.end(self.report, states.FAIL, "The model is down.")
 
     @rule(person=PERSON, back=BACK, action=ACTION)
     def decide(self, person, back, action):

@@ -1,0 +1,87 @@
+"""A follow-up question, and the choices that it takes over and may have to change."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import QueryDict
+
+from agents.kit.contracts import Source, Strategy
+from reports.configuration.current import current_registry
+from reports.models import Report
+from reports.pages.forms.fields import Form, PeoplePicker, Text, box, everyone, people_field
+from reports.workflow.access import usable_collections
+from reports.workflow.filing import order_of
+from reports.workflow.orders import DOCUMENTS
+
+
+class QuestionForm(Form):
+    question = Text(
+        label="Ask a follow-up",
+        help_text="It remembers this conversation and starts from this report's evidence.",
+        error_messages={"required": "Type a question."},
+        widget=box(2, placeholder="And what about…"),
+    )
+
+
+class FollowUpForm(QuestionForm):
+    """The form under a report sends the question alone, which leaves all choices as they were."""
+
+    def __init__(self, report: Report, data: QueryDict | None) -> None:
+        registry, order = current_registry(), order_of(report)
+        self.order, self.has_choices = order, data is not None and "choices" in data
+        self.roles = {
+            f"role-{index}": name for index, name in enumerate(order.reviewers or ["reviewer"])
+        }
+        strategies = {name: plugin.label() for name, plugin in registry.ready(Strategy).items()}
+        sources = {n: s.label() for n, s in registry.ready(Source).items() if n != DOCUMENTS}
+        collections = {str(one.pk): one.name for one in usable_collections(report.owner)}
+        super().__init__(data)
+        self.fields["strategy"] = forms.ChoiceField(choices=strategies.items(), required=False)
+        self.fields["collections"] = _boxes("Files", collections)
+        if sources:
+            self.fields["sources"] = _boxes("Web sources", sources)
+        for field, role in self.roles.items():
+            self.fields[field] = people_field(f"Who signs off as {role}", everyone())
+        earlier = {
+            "strategy": [order.strategy],
+            "collections": list(map(str, order.collections)),
+            "sources": order.sources,
+            **{field: order.reviewers.get(role, []) for field, role in self.roles.items()},
+        }
+        self.initial = earlier | {"strategy": order.strategy}
+        if data is not None and not self.has_choices:
+            # If it is refused, the page shows those earlier choices that can still be made.
+            self.data = data.copy()
+            for field in self.choices:
+                offered = dict(field.field.choices)
+                self.data.setlist(field.name, [v for v in earlier[field.name] if v in offered])
+
+    @property
+    def choices(self) -> list[Any]:
+        return [field for field in self if field.name != "question"]
+
+    def changes(self) -> dict[str, Any]:
+        if not self.has_choices:
+            return {}
+        chosen = self.cleaned_data
+        # With nothing ticked, a question about files must not go to the web unasked.
+        files_only = [DOCUMENTS] if DOCUMENTS in self.order.sources else []
+        return {
+            "strategy": chosen["strategy"] or self.order.strategy,
+            "collections": list(map(UUID, chosen["collections"])),
+            "sources": chosen.get("sources") or files_only,
+            "reviewers": {
+                role: chosen[field] for field, role in self.roles.items() if chosen[field]
+            },
+        }
+
+
+def _boxes(label: str, choices: dict[str, str]) -> forms.MultipleChoiceField:
+    return forms.MultipleChoiceField(
+        label=label,
+        choices=choices.items(),
+        required=False,
+        widget=PeoplePicker,
+        error_messages={"invalid_choice": "One of these is no longer there. Choose again."},
+    )

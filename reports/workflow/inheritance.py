@@ -1,0 +1,68 @@
+"""What a follow-up starts with: its parent's conversation, evidence and research notes."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from agents.paper.manuscript import write_manuscript
+from agents.run.request import Turn
+from reports.models import Collection, File, Note, Passage, Report, Source
+from reports.workflow.orders import DOCUMENTS
+
+REMEMBERED_TURNS = 6
+
+
+class Inheritance:
+    """It leaves out what rests on a file that was replaced or is no longer used."""
+
+    def __init__(self, parent: Report, collections: Sequence[Collection]) -> None:
+        self._parent = parent
+        files = File.objects.filter(collection__in=collections)
+        rows = files.values_list("collection", "name", "created_at")
+        # A replacement is a new row, so it is younger than what was read from the old one.
+        self._stored_at = {f"doc:{collection}/{name}": at for collection, name, at in rows}
+        self._sources = list(filter(self._is_current, parent.sources.all()))
+        passages = Passage.objects.filter(source__report=parent).select_related("source")
+        kept = {source.pk for source in self._sources}
+        self._passages = {p.number: p for p in passages if p.source_id in kept}
+        self._is_whole = len(self._passages) == len(passages)
+
+    def history(self) -> list[Turn]:
+        parent = self._parent
+        last = Turn(
+            question=parent.question, answer=write_manuscript(parent.document.revision.draft)
+        )
+        turns = [*parent.request.history, last][-REMEMBERED_TURNS:]
+        return [turn.model_copy(update={"answer": self._unmarked(turn.answer)}) for turn in turns]
+
+    def memory(self) -> dict[str, Any]:
+        """A strategy's own state may hold any passage, so it goes when one does."""
+        return self._parent.memory if self._is_whole else {}
+
+    def copy_to(self, report: Report) -> None:
+        Source.objects.bulk_create(
+            Source.from_record(report.pk, s.as_record()) for s in self._sources
+        )
+        Passage.objects.bulk_create(
+            Passage.from_record(report.pk, p.as_record()) for p in self._passages.values()
+        )
+        # The follow-up has a checklist of its own, so a note's place in the old one means nothing.
+        Note.objects.bulk_create(
+            Note(report=report, **note.as_record().model_dump(mode="json") | {"item": 0})
+            for note in self._parent.notes.all()
+            if self._passages.keys() >= set(note.passages)
+        )
+
+    def _is_current(self, source: Source) -> bool:
+        if source.url.startswith("doc:"):
+            stored_at = self._stored_at.get(source.url)
+            return stored_at is not None and stored_at <= source.fetched_at
+        # Results computed from tables do not say from which files, so they are computed again.
+        had_files = DOCUMENTS in self._parent.request.sources
+        return source.url.startswith(("http://", "https://", "answer:")) or not had_files
+
+    def _unmarked(self, answer: str) -> str:
+        """A number that is left behind may be given to another passage."""
+        return re.sub(
+            r" ?\[P(\d{1,9})\]", lambda m: m[0] if int(m[1]) in self._passages else "", answer
+        )

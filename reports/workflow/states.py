@@ -1,0 +1,78 @@
+"""Every change of a report's or an approval's status. Hold the report's lock."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from reports.models import ACTIVE, UNFINISHED, Approval, Report, Status
+from reports.runner.signals import work_arrived
+from reports.workflow import records, signals
+from reports.workflow.errors import Conflict
+
+
+class Move(NamedTuple):
+    name: str
+    sources: Collection[str]
+    target: str
+
+
+Gate = Approval.Status
+
+# A report
+START = Move("start", ACTIVE, Status.RUNNING)
+WAIT = Move("wait", [Status.RUNNING], Status.WAITING)
+RESUME = Move("resume", [Status.WAITING], Status.QUEUED)
+RECOVER = Move("recover", ACTIVE, Status.QUEUED)
+RETRY = Move("retry", [Status.FAILED, Status.CANCELLED], Status.QUEUED)
+PUBLISH = Move("publish", UNFINISHED, Status.DONE)
+REJECT = Move("reject", UNFINISHED, Status.REJECTED)
+CANCEL = Move("cancel", UNFINISHED, Status.CANCELLED)
+FAIL = Move("fail", ACTIVE, Status.FAILED)
+
+# An approval
+DECISIONS = {
+    move.name: move
+    for move in (
+        Move("approve", [Gate.PENDING], Gate.APPROVED),
+        Move("edit", [Gate.PENDING], Gate.EDITED),
+        Move("revise", [Gate.PENDING], Gate.REVISED),
+        Move("respond", [Gate.PENDING], Gate.ANSWERED),
+        Move("reject", [Gate.PENDING], Gate.REJECTED),
+    )
+}
+SUPERSEDE = Move("supersede", [Gate.PENDING], Gate.SUPERSEDED)
+SUSPEND = Move("suspend", [Gate.PENDING], Gate.CANCELLED)
+REOPEN = Move("reopen", [Gate.CANCELLED], Gate.PENDING)
+
+
+def make(move: Move, row: Report | Approval, **changes: Any) -> None:
+    """Store the move, with the other fields that change, or refuse it."""
+    if row.status not in move.sources:
+        raise Conflict(f"This {row._meta.verbose_name} is {row.status}, so it cannot {move.name}.")
+    for name, value in (changes | {"status": move.target}).items():
+        setattr(row, name, value)
+    row.save()
+
+
+def requeue(report: Report, move: Move) -> None:
+    """Start a new stretch. Whoever held the old one can write no more."""
+    make(move, report, stretch=report.stretch + 1, lease="", worker="", error="", finished_at=None)
+    transaction.on_commit(work_arrived.set)
+
+
+def end(report: Report, move: Move, message: str) -> None:
+    error = message if move is FAIL else ""
+    make(move, report, finished_at=timezone.now(), error=error, lease="", worker="")
+    close_approvals(report, SUSPEND if report.can_retry else SUPERSEDE)
+    if not report.can_retry:
+        # Nothing resumes from here, and checkpoints are the bulk of a run's rows.
+        report.checkpoints.all().delete()
+    records.log(report, str(move.target), message)
+    signals.report_ended.send_robust(Report, report=report)
+
+
+def close_approvals(report: Report, move: Move, **only: Any) -> None:
+    if report.approvals.filter(status__in=move.sources, **only).update(status=move.target):
+        records.announce_inbox()
