@@ -3,9 +3,8 @@
 import json
 from collections.abc import Iterable
 
-from agents.checks.statements import Claim, Statement
+from agents.checks.statements import Claim, Exhibit, Statement
 from agents.errors import FootnoteError
-from agents.evidence.records import Passage
 from agents.text.language import detect_language
 
 _SHAPE = 'Each line must look like {"claim": "…", "evidence": "…"}.'
@@ -14,9 +13,10 @@ _SHAPE = 'Each line must look like {"claim": "…", "evidence": "…"}.'
 def read_claims(lines: Iterable[str]) -> list[Claim]:
     """Read JSON Lines of `{claim, evidence}`, where the evidence is a text or a list of texts."""
     claims = []
+    numbers: dict[str, int] = {}
     for number, line in enumerate(lines, 1):
         try:
-            claims += [_claim(json.loads(line))] if line.strip() else []
+            claims += [_claim(json.loads(line), numbers)] if line.strip() else []
         except (json.JSONDecodeError, RecursionError):
             raise FootnoteError(f"Line {number} is not valid JSON. {_SHAPE}") from None
         except ValueError as error:
@@ -24,7 +24,8 @@ def read_claims(lines: Iterable[str]) -> list[Claim]:
     return claims
 
 
-def _claim(record: object) -> Claim:
+def _claim(record: object, numbers: dict[str, int]) -> Claim:
+    """`numbers` gives each text one number, so that claims which share it have it shown once."""
     if not isinstance(record, dict):
         raise ValueError("is not a JSON object")
     claim, evidence = record.get("claim"), record.get("evidence")
@@ -34,8 +35,8 @@ def _claim(record: object) -> Claim:
     if not all(isinstance(text, str) for text in texts):
         raise ValueError('has no text under "evidence"')
     passages = tuple(
-        Passage(number=number, origin=number, text=_valid(text))
-        for number, text in enumerate(texts, 1)
+        Exhibit(number=numbers.setdefault(text, len(numbers) + 1), origin=0, text=_valid(text))
+        for text in texts
         if text and text.strip()
     )
     return Claim(Statement(_valid(claim.strip())), passages, detect_language(claim))

@@ -1,108 +1,135 @@
-"""Choosing the passages for a claim when its writer gave none, or the wrong ones."""
+"""Choosing the passages to check a claim against, and those to cite for it afterwards."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import chain, islice
 
+from agents.checks.argument import Line
+from agents.checks.disagreements import rivals
+from agents.checks.figures import declared_scales, figure_doubts, numbers_of
 from agents.checks.findings import Finding
-from agents.checks.rules import missing_from, verbatim
-from agents.checks.statements import Claim, Statement, terms_in
+from agents.checks.quotes import missing_quotations
+from agents.checks.rules import verbatim
+from agents.checks.statements import Claim, Exhibit, terms_in
 from agents.evidence.records import Passage
 from agents.evidence.store import Evidence
 
+# Searches the report's documents, adds the hits to the evidence and returns them.
+Search = Callable[[str], Awaitable[Sequence[Passage]]]
 # Shares of a claim's terms: a passage is about the claim, or is likely to hold all of it.
 RELATED, LIKELY = 0.3, 0.6
-_MOST_CITED = 5
+_MOST_CITED, _HITS = 8, 6
 
 
 class Citer:
-    def __init__(self, evidence: Evidence, language: str) -> None:
-        self.evidence, self.language = evidence, language
+    def __init__(self, evidence: Evidence, language: str, request: str) -> None:
+        self.evidence, self.language, self.request = evidence, language, request
+        self._scales: dict[int, frozenset[float]] = {}
+        self._exhibits: dict[int, Exhibit] = {}
 
-    def claim(self, statement: Statement, passages: Iterable[Passage]) -> Claim:
-        unique = tuple({passage.number: passage for passage in passages}.values())
-        return Claim(statement, unique, self.language, tuple(map(self._name, unique)))
+    def exhibits(self, numbers: Iterable[int]) -> list[Exhibit]:
+        return [self._exhibit(self.evidence.passages[number]) for number in numbers]
 
-    def search(self, statement: Statement) -> list[Passage]:
-        return self.evidence.search(statement.text, limit=6)
+    def search(self, words: str, limit: int = _HITS) -> list[Exhibit]:
+        return self.exhibits(passage.number for passage in self.evidence.search(words, limit))
 
-    def first_choice(
-        self,
-        statement: Statement,
-        cited: Sequence[int],
-        nearby: Sequence[int],
-        found: list[Passage],
-    ) -> Claim:
+    def first_look(self, line: Line, cited: Sequence[int]) -> Claim:
         """The cited passages, joined or replaced by better ones where they fall short."""
-        own = [self.evidence.passages[number] for number in cited]
-        near = [self.evidence.passages[number] for number in nearby]
+        statement, own, near = line.statement, self.exhibits(cited), self.exhibits(line.nearby)
+        claim = Claim(
+            statement,
+            tuple(own[:_MOST_CITED]),
+            self.language,
+            place=line.place,
+            cells=line.cells,
+            scales=line.scales,
+            request=self.request,
+        )
+        found = self.search(statement.text)
         # Among many passages on one subject, a search can miss the very one that was copied.
         copied = self.evidence.holding(statement.text)
         if quote := verbatim(statement, chain(own, near, copied, found)):
             related = [p for p in own if statement.share_in(terms_in(p.text)) >= RELATED]
-            return self.claim(statement, [self.evidence.passages[quote.passage], *related])
-        claim = self.claim(statement, own[:_MOST_CITED])
-        fits = claim.coverage >= LIKELY or any(map(claim.translates, own))
-        if fits and not missing_from(claim):
-            return claim
-        options = [self.claim(statement, [p]) for p in [*near, *found] if p not in own]
-        best = _most_promising(options)
-        if (
-            best
-            and best.coverage >= RELATED
-            and (not own or _promise(best) > _promise(claim) + 0.15)
-        ):
-            return self.claim(statement, [*claim.passages, *best.passages])
-        if own:
-            return claim
-        # Words cannot lead to a passage in another language, but a neighbour's citation can.
-        foreign = [passage for passage in [*near[:2], *found[:1]] if claim.translates(passage)]
-        return self.claim(statement, foreign)
+            return claim.against([*self.exhibits([quote.passage]), *related])
+        claim = _completed(claim, near, found)
+        # A source that seems to tell it differently is shown too, so that a conflict comes out.
+        origins = {passage.origin for passage in claim.passages}
+        others = (passage for passage in found if passage.origin not in origins)
+        rival = self.exhibits(p.number for p, _ in islice(rivals(statement, others), 1))
+        return replace(claim, further=(*([] if own else near[:3]), *rival))
 
-    def second_choice(self, claim: Claim, finding: Finding, found: list[Passage]) -> Claim | None:
-        """Passages that have not been tried and may well hold a claim that failed."""
-        options = [self.claim(claim.statement, [p]) for p in found if p not in claim.passages]
-        if finding.verdict == "partial":
-            joined = [self.claim(claim.statement, claim.passages + o.passages) for o in options]
-            options = [option for option in joined if _promise(option) > _promise(claim) + 0.1]
-        return _most_promising(options, at_least=LIKELY)
+    def second_look(self, claim: Claim, finding: Finding, known: Iterable[int]) -> Claim:
+        """The claim with what else the evidence has on it. `known` are passages to show anyway."""
+        found = self.exhibits(known) + self.search(finding.search) + self.search(claim.text, 4)
+        for _, number in numbers_of(claim):
+            if number.is_amount and number.text in finding.reason:
+                found += self.search(number.text, 2)
+        return replace(claim, further=(*claim.further, *found))
 
     def citations(self, claim: Claim, finding: Finding, cited: Sequence[int]) -> list[int]:
         """The passages to show: a citation that plays no part in the support is left out."""
-        quoted = {quote.passage for quote in finding.quotes}
-        if not quoted or finding.verdict in ("unsupported", "unchecked"):
-            tried = [passage.number for passage in claim.passages]
-            return list(dict.fromkeys([*cited, *sorted(quoted)])) or (
-                [] if finding.verdict == "unsupported" else tried
-            )
-        kept = [passage for passage in claim.passages if passage.number in quoted]
+        quoted = list(dict.fromkeys(quote.passage for quote in finding.quotes))
+        if finding.verdict == "unchecked" and not (cited or quoted):
+            return [passage.number for passage in claim.passages]
+        if not quoted or finding.verdict != "supported" or finding.kind != "fact":
+            return list(dict.fromkeys([*cited, *quoted]))
+        kept = self.exhibits(quoted)
+        # If the support lay elsewhere, the writer's citations are not taken on trust.
+        cited = [] if set(cited).isdisjoint(quoted) else cited
         for passage in claim.passages:
-            if passage in kept:
-                continue
             share = claim.statement.share_in(terms_in(passage.text))
             fits = passage.number in cited and (share >= RELATED or claim.translates(passage))
-            without, together = (self.claim(claim.statement, x) for x in (kept, [*kept, passage]))
-            if fits or _promise(together) > _promise(without) + 0.15:
+            if passage not in kept and (fits or _adds(claim, kept, passage)):
                 kept.append(passage)
         numbers = [passage.number for passage in kept]
         return [n for n in cited if n in numbers] + [n for n in numbers if n not in cited]
 
-    def _name(self, passage: Passage) -> str:
-        """What the writer was told about a passage's source, and so may have used."""
-        if not (origin := self.evidence.origins.get(passage.origin)):
-            return ""
-        details = origin.details
-        facts = (origin.title[:100], details.patent_number, details.assignee, details.published)
-        return ", ".join(filter(None, (*facts, *details.authors[:2])))
+    def _exhibit(self, passage: Passage) -> Exhibit:
+        if passage.number not in self._exhibits:
+            source, scales = "", frozenset[float]()
+            if origin := self.evidence.origins.get(passage.origin):
+                # What the writer was told about the source, and so may have used.
+                details = origin.details
+                facts = (origin.title[:100], details.patent_number, details.assignee)
+                source = ", ".join(filter(None, (*facts, details.published, *details.authors[:2])))
+                if origin.number not in self._scales:
+                    texts = (other.text for other in self.evidence.of(origin))
+                    self._scales[origin.number] = scales.union(*map(declared_scales, texts))
+                scales = self._scales[origin.number]
+            # A chart has no part in the check, and would make the passage unhashable.
+            fields = vars(passage) | {"chart": None, "source": source, "usual_scales": scales}
+            self._exhibits[passage.number] = Exhibit(**fields)
+        return self._exhibits[passage.number]
+
+
+def _completed(claim: Claim, near: list[Exhibit], found: list[Exhibit]) -> Claim:
+    own = claim.passages
+    fits = claim.coverage >= LIKELY or any(map(claim.translates, own))
+    if fits and not _lacks(claim):
+        return claim
+    best = _most_promising(claim.against([p]) for p in [*near, *found] if p not in own)
+    if best and (not own or _promise(best) > _promise(claim) + 0.15):
+        return claim.against([*own, *best.passages])
+    # Words cannot lead to a passage in another language, but a neighbour's citation can.
+    return claim if own else claim.against(filter(claim.translates, [*near[:2], *found[:1]]))
+
+
+def _lacks(claim: Claim) -> bool:
+    return bool(figure_doubts(claim) or missing_quotations(claim))
 
 
 def _promise(claim: Claim) -> float:
-    return claim.coverage - (0.5 if missing_from(claim) else 0)
+    return claim.coverage - (0.5 if _lacks(claim) else 0)
 
 
-def _most_promising(options: Iterable[Claim], at_least: float = -1) -> Claim | None:
+def _adds(claim: Claim, kept: list[Exhibit], passage: Exhibit) -> bool:
+    return _promise(claim.against([*kept, passage])) > _promise(claim.against(kept)) + 0.15
+
+
+def _most_promising(options: Iterable[Claim]) -> Claim | None:
     """Looking for figures is slow, so it is left out where coverage alone rules an option out."""
-    best = None
+    best, at_least = None, -1.0
     for option in sorted(options, key=lambda option: -option.coverage):
-        if option.coverage >= at_least and (promise := _promise(option)) >= at_least:
+        if option.coverage >= max(at_least, RELATED) and (promise := _promise(option)) >= at_least:
             best, at_least = option, promise + 1e-9
     return best

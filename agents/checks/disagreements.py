@@ -1,11 +1,12 @@
 """Noticing that two sources give different accounts of one claim."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from agents.checks.findings import Quote
+from agents.checks.findings import Finding, Quote
 from agents.checks.quotes import sentences_around
 from agents.checks.rules import opposes
-from agents.checks.statements import Statement, statements_in, terms_in
+from agents.checks.statements import Claim, Statement, statements_in, terms_in
 from agents.evidence.records import Passage
 from agents.evidence.store import Evidence
 from agents.paper.draft import Sentence
@@ -14,6 +15,20 @@ from agents.text.numbers import figures_in, missing_figures
 
 # With fewer terms, "It has 5 members" could be about anything.
 _FEWEST_TERMS = 3
+_HITS = 6
+
+
+def disagreement(claim: Claim, finding: Finding, evidence: Evidence) -> Sentence | None:
+    """The source of a fact beside another that the judge or code finds to conflict with it."""
+    if finding.verdict not in ("supported", "partial") or not finding.quotes:
+        return None
+    ours = finding.quotes[0]
+    passage = evidence.passages[ours.passage]
+    support = Statement(sentences_around(ours.text, passage))
+    others = (p for p in evidence.search(claim.text, _HITS) if p.origin != passage.origin)
+    plain = _plain_conflicts(support, others) if finding.kind == "fact" else ()
+    pairs = (_side_by_side(ours, theirs, evidence) for theirs in chain(finding.against, plain))
+    return next(filter(None, pairs), None)
 
 
 def rivals(claim: Statement, others: Iterable[Passage]) -> Iterator[tuple[Passage, Statement]]:
@@ -23,7 +38,7 @@ def rivals(claim: Statement, others: Iterable[Passage]) -> Iterator[tuple[Passag
             yield passage, sentence
 
 
-def plain_conflicts(claim: Statement, others: Iterable[Passage]) -> Iterator[Quote]:
+def _plain_conflicts(claim: Statement, others: Iterable[Passage]) -> Iterator[Quote]:
     """Sentences that are the same as the claim but for one figure or a negation."""
     for passage, other in _on_subject(claim, others):
         if opposes(claim, other) or (
@@ -41,7 +56,7 @@ def _on_subject(claim: Statement, others: Iterable[Passage]) -> Iterator[tuple[P
                     yield passage, sentence
 
 
-def side_by_side(one: Quote, other: Quote, evidence: Evidence) -> Sentence | None:
+def _side_by_side(one: Quote, other: Quote, evidence: Evidence) -> Sentence | None:
     """The two accounts in their own words, which suits a report in any language."""
     passages = [evidence.passages[quote.passage] for quote in (one, other)]
     if passages[0].origin == passages[1].origin:

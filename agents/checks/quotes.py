@@ -25,7 +25,7 @@ def locate(words: str, text: str) -> str:
 
 
 def find_quotes(quoted: str, claim: Claim) -> tuple[Quote, ...]:
-    """Find each part of a judge's quote. One part that is in no passage voids them all."""
+    """Find each part of a checker's quote. One part that is in no passage voids them all."""
     quotes = []
     for part in _ELLIPSIS.split(quoted):
         if count_words(part) < _QUOTE_WORDS:

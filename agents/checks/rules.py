@@ -1,10 +1,11 @@
-"""What code can tell without a model: that a claim is verbatim, or that it must not pass."""
+"""What code can tell without a model: that a claim is verbatim, or that it is doubtful."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 
-from agents.checks.findings import Finding, Quote
+from agents.checks.figures import figure_doubts
+from agents.checks.findings import SCORES, Doubt, Quote
 from agents.checks.quotes import missing_quotations
 from agents.checks.statements import Claim, Statement, statements_in, terms_in
 from agents.checks.wording import (
@@ -19,7 +20,6 @@ from agents.checks.wording import (
     tokens_of,
 )
 from agents.evidence.records import Passage
-from agents.text.numbers import missing_figures
 from agents.text.sentences import ends_sentence
 from agents.text.words import terms
 
@@ -48,39 +48,27 @@ def verbatim(claim: Statement, passages: Iterable[Passage]) -> Quote | None:
     return None
 
 
-def objection(claim: Claim) -> Finding | None:
-    """Why the claim cannot be supported, with the best verdict that it may still get."""
-    for passage, source in claim.closest[:1]:
-        quotes = (Quote(passage.number, source.text),)
-        if opposes(claim.statement, source):
-            return Finding("contradicted", "The passage says the opposite.", quotes)
-        if _swaps(claim.statement.tokens, source.tokens):
-            return Finding("unsupported", "The passage has these words in other roles.", quotes)
-        if _signs_differ(claim.statement.tokens, source.tokens):
-            return Finding("partial", "The passage has another sign or symbol.", quotes)
-        if _lifted(claim.statement, source, passage):
-            return Finding("partial", "The passage denies this or sets a condition.", quotes)
-        if _negation_differs(claim, source):
-            return Finding("partial", "The claim and the passage differ by a negation.", quotes)
-        if name := _replaced_name(claim, source):
-            return Finding("partial", f"The passage does not name {name}.", quotes)
-    if missing := missing_from(claim) or _misplaced_figures(claim):
-        listed = ", ".join(f"“{text}”" for text in dict.fromkeys(missing))
-        return Finding("partial", f"The passage does not give {listed} for this.")
+def doubts_about(claim: Claim) -> list[Doubt]:
+    """What code holds against a claim, the gravest first."""
+    found = [doubt for p, source in claim.closest[:1] if (doubt := _in_wording(claim, p, source))]
+    found += figure_doubts(claim)
+    found += (Doubt("missing", {"what": f"“{words}”"}) for words in missing_quotations(claim))
+    return sorted(found, key=lambda doubt: (SCORES[doubt.verdict], not doubt.firm))
+
+
+def _in_wording(claim: Claim, passage: Passage, source: Statement) -> Doubt | None:
+    quotes = (Quote(passage.number, source.text),)
+    if opposes(claim.statement, source):
+        return Doubt("opposite", verdict="contradicted", quotes=quotes, firm=True)
+    if _swaps(claim.statement.tokens, source.tokens):
+        return Doubt("roles", verdict="unsupported", quotes=quotes)
+    if _signs_differ(claim.statement.tokens, source.tokens):
+        return Doubt("differs", {"right": source.text, "wrong": claim.text}, quotes=quotes)
+    if _lifted(claim.statement, source, passage) or _negation_differs(claim, source):
+        return Doubt("condition", quotes=quotes)
+    if name := _replaced_name(claim, source):
+        return Doubt("missing", {"what": f"“{name}”"}, quotes=quotes)
     return None
-
-
-def missing_from(claim: Claim) -> list[str]:
-    """The claim's numbers, dates and quotations that its passages lack."""
-    texts = [*(passage.text for passage in claim.passages), *claim.names]
-    return missing_figures(claim.text, texts) + missing_quotations(claim)
-
-
-def _misplaced_figures(claim: Claim) -> list[str]:
-    """Figures that the passage gives elsewhere, where the claim's own sentence has others."""
-    twins = [s.text for _, s in claim.closest if s.subject == claim.statement.subject]
-    is_replaced = any(missing_figures(twin, [claim.text]) for twin in twins)
-    return missing_figures(claim.text, twins) if is_replaced else []
 
 
 def opposes(one: Statement, other: Statement) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from agents.checks.wording import is_negated, tokens_of
@@ -13,6 +13,7 @@ from agents.text.sentences import sentence_spans
 from agents.text.words import terms
 
 _WRAPPED_LINE = re.compile(r"(?<=[^\n.!?:\d])\n(?=[a-zа-я])")
+_LINE = re.compile(r"\S(?:.*\S)?")
 
 
 @dataclass(frozen=True)
@@ -58,21 +59,56 @@ class Statement:
         return len(self.terms.intersection(others)) / len(self.terms) if self.terms else 0
 
 
+class Exhibit(Passage):
+    """A passage with what is known of its source.
+
+    `usual_scales` are those that the source's other passages declare, as with "in millions".
+    """
+
+    source: str = ""
+    usual_scales: frozenset[float] = frozenset()
+
+    @property
+    def name(self) -> str:
+        return " > ".join(filter(None, (self.source, self.heading)))
+
+
 @dataclass(frozen=True)
 class Claim:
-    """A sentence with the passages to check it against. `names` says where each is from."""
+    """A sentence with the passages to check it against, and `further` ones that may help.
+
+    `place` is its number in the report, or 0 if it stands alone. A table's row has `cells`, each
+    with its column's head. `scales` are those that its table or heading declares. `remarks` tell
+    the judge why it is asked again.
+    """
 
     statement: Statement
-    passages: tuple[Passage, ...]
+    passages: tuple[Exhibit, ...]
     language: str
-    names: tuple[str, ...] = ()
+    further: tuple[Exhibit, ...] = ()
+    place: int = 0
+    cells: tuple[tuple[str, str], ...] = ()
+    scales: frozenset[float] = frozenset()
+    request: str = ""
+    remarks: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
         return self.statement.text
 
+    @property
+    def names(self) -> list[str]:
+        return [passage.name for passage in self.passages]
+
+    @property
+    def shown(self) -> tuple[Exhibit, ...]:
+        return _distinct(self.passages + self.further)
+
+    def against(self, passages: Iterable[Exhibit]) -> "Claim":
+        return replace(self, passages=_distinct(passages))
+
     @cached_property
-    def closest(self) -> list[tuple[Passage, Statement]]:
+    def closest(self) -> list[tuple[Exhibit, Statement]]:
         """The passages' sentences, those most like the claim first."""
         pairs = [(p, s) for p in self.passages for s in statements_in(p.text)]
         return sorted(pairs, key=lambda pair: -len(self.statement.shared_with(pair[1].text)))
@@ -94,6 +130,22 @@ class Claim:
 def statements_in(text: str) -> tuple[Statement, ...]:
     spans = sentence_spans(_WRAPPED_LINE.sub(" ", text))
     return tuple(Statement(text[start:end], start) for start, end in spans)
+
+
+@lru_cache(maxsize=2048)
+def pieces_in(text: str) -> tuple[Statement, ...]:
+    """The sentences, and each line of a table or list apart: what a judge can point at."""
+    unwrapped = _WRAPPED_LINE.sub(" ", text)
+    return tuple(
+        Statement(text[line.start() : line.end()], line.start())
+        for sentence in statements_in(text)
+        for line in _LINE.finditer(unwrapped, sentence.start, sentence.end)
+        if any(map(str.isalnum, line[0]))
+    )
+
+
+def _distinct(passages: Iterable[Exhibit]) -> tuple[Exhibit, ...]:
+    return tuple({passage.number: passage for passage in passages}.values())
 
 
 @lru_cache(maxsize=4096)

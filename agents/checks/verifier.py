@@ -1,26 +1,35 @@
 """From a manuscript to a draft in which every claim has its passages and a verdict."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from agents.checks.argument import Argument, Line, lines_of
 from agents.checks.assessor import Assessor
-from agents.checks.citing import Citer
-from agents.checks.rewriting import repeats
-from agents.checks.section import Outcome, SectionCheck, Written
-from agents.checks.statements import Statement
+from agents.checks.carrying import carry_over, settled_finding
+from agents.checks.citing import Citer, Search
+from agents.checks.disagreements import disagreement
+from agents.checks.examination import Examination
+from agents.checks.findings import Finding, Labels, say
+from agents.checks.statements import Claim
 from agents.checks.wording import is_claim
 from agents.evidence.store import Evidence
 from agents.kit.contracts import Checker
 from agents.llm.model import Model
-from agents.paper.draft import Block, Draft, Heading, Row, Sentence, sentences_in
+from agents.paper.draft import Block, Draft, Heading, Row, Sentence
 from agents.paper.manuscript import parse_manuscript, without
+from agents.text.labels import ENGLISH, labels_for
 
 _MOST_DISAGREEMENTS = 6
-_Work = tuple[tuple[Written, ...], bool]
+# With fewer terms, the same words in two places may well be about two things.
+_FEWEST_TWIN_TERMS = 3
 
 
 class Verifier:
-    """Checks the drafts of one run. `problems` says what failed along the way."""
+    """Checks drafts against some evidence. It needs no run. `problems` says what went wrong.
+
+    `request` is what the user asked, and `search` looks through the report's documents.
+    Without a `writer` no sentence is reworded, and with `keep_words` none is dropped either.
+    """
 
     def __init__(
         self,
@@ -28,77 +37,170 @@ class Verifier:
         language: str,
         *,
         judge: Model | None,
-        writer: Model | None,
+        writer: Model | None = None,
         checkers: Sequence[Checker] = (),
         judge_all: bool = False,
+        request: str = "",
+        search: Search | None = None,
+        labels: Labels | None = None,
+        keep_words: bool = False,
     ) -> None:
-        self.evidence, self.language = evidence, language
-        assessor = Assessor(judge, checkers, judge_all)
-        self.problems = assessor.problems
-        self._section = SectionCheck(Citer(evidence, language), assessor, writer)
-        self._work: dict[_Work, asyncio.Task[list[Outcome]]] = {}
+        self.evidence, self.language, self.request = evidence, language, request
+        self._writer, self._search, self._keep_words = writer, search, keep_words
+        self._labels = labels or labels_for(language) or ENGLISH
+        self._assessor = Assessor(judge, checkers, judge_all, self._labels)
+        self.problems = self._assessor.problems
+        self._ahead: list[asyncio.Task[None]] = []
+        self._passed: dict[tuple[str, ...], Finding] = {}
 
     async def check_section(self, body: str) -> None:
-        """Check a section ahead of time. `check` reuses the work on each unchanged block."""
-        _, blocks = parse_manuscript(body, self.language, self.evidence.passages)
-        await asyncio.gather(*(self._check(block, {}, False) for block in blocks))
+        """Check a section ahead of time. `check` does not ask again about the facts that pass."""
+        self._ahead.append(task := asyncio.create_task(self._look_ahead(body)))
+        await task
 
     async def check(
         self, markdown: str, *, previous: Draft | None = None, by_person: bool = False
     ) -> Draft:
         """Sentences of `previous` stay as they were; a person's are never rewritten or dropped."""
-        title, blocks = parse_manuscript(markdown, self.language, self.evidence.passages)
+        title, blocks = parse_manuscript(
+            markdown, self.language, self.evidence.passages, previous=previous, by_person=by_person
+        )
         draft = Draft(title=title, blocks=blocks, language=self.language)
-        known: dict[str, list[Sentence]] = {}
-        for sentence in previous.sentences if previous else ():
-            known.setdefault(sentence.text, []).append(sentence)
-        sections = _sections(draft.blocks)
-        results = await asyncio.gather(*(self._check(block, known, by_person) for block in blocks))
-        checked = [pair for result in results for pair in result]
+        if self._ahead:
+            await asyncio.wait(self._ahead)
+        lines = lines_of(blocks)
+        settled = carry_over(lines, previous, by_person)
+        old = {sentence.text for sentence in previous.sentences} if previous else set()
+        protected = {
+            place
+            for place, line in lines.items()
+            if self._keep_words or by_person or line.sentence.by_person or line.sentence.verified_by
+        }
+        examination, twins = self._open(title, lines, settled)
+        protected |= {of for twin, of in twins.items() if twin in protected}
+        await examination.first_look()
+        # A reviewer's edit must not become a way to search the owner's files.
+        await examination.second_look(None if by_person else self._search)
+        if self._writer:
+            await examination.repair(self._writer, protected)
+
+        findings = examination.concluded()
+        fresh = {p: examination.claims.get(twins.get(p, p)) for p in findings if p not in settled}
+        disagreements = self._record(examination, findings, fresh)
+        relied = {place for finding in findings.values() for place in finding.premises}
+        draft.dropped = [
+            lines[place].sentence
+            for place in sorted(fresh.keys() - protected - relied)
+            if _can_go(lines[place], findings[place]) and lines[place].sentence.text not in old
+        ]
+        draft.blocks = [block for s in _sections(blocks) for block in _rest(s, draft.dropped)]
+        if any(finding.is_interrupted for finding in findings.values()):
+            draft.check_failure = self._assessor.failure
+        self._finish(draft, previous, disagreements)
+        return draft
+
+    async def _look_ahead(self, body: str) -> None:
+        title, blocks = parse_manuscript(body, self.language, self.evidence.passages)
+        examination, _ = self._open(title, lines_of(blocks), set())
+        await examination.first_look()
+        for place, found in examination.findings.items():
+            stands_alone = found.quotes and not (found.premises or found.needs or found.is_absence)
+            if found.verdict == "supported" and stands_alone:
+                self._passed[_key(examination.argument.lines, place)] = found
+
+    def _open(
+        self, title: str, lines: dict[int, Line], settled: set[int]
+    ) -> tuple[Examination, dict[int, int]]:
+        citer = Citer(self.evidence, self.language, self.request)
+        fresh = [line for place, line in lines.items() if place not in settled and _is_claim(line)]
+        twins = _twins(fresh)
+        cited = {line.place: list(line.sentence.passages) for line in fresh}
+        for twin, of in twins.items():
+            cited[of] = list(dict.fromkeys(cited[of] + cited.pop(twin)))
+        claims = {place: citer.first_look(lines[place], cited[place]) for place in cited}
+        findings = {
+            place: finding
+            for place in settled
+            if (finding := settled_finding(lines[place].sentence, self.evidence))
+        }
+        if self._passed:
+            findings |= {p: f for p in claims if (f := self._passed.get(_key(lines, p)))}
+        argument = Argument(lines, self.language, title, self.request)
+        return Examination(argument, claims, findings, twins, citer, self._assessor), twins
+
+    def _record(
+        self,
+        examination: Examination,
+        findings: Mapping[int, Finding],
+        claims: Mapping[int, Claim | None],
+    ) -> list[Sentence]:
+        """Write the findings into their sentences, and return where the sources disagree."""
+        lines = examination.argument.lines
+        for line in lines.values():
+            if line.statement.text != line.sentence.text:
+                line.sentence.original, line.sentence.text = line.sentence.text, line.statement.text
         disagreements = []
-        for sentence, outcome in checked:
-            if outcome.original and _is_repeat(outcome.text, sentence, draft):
-                outcome = outcome.original
-            _record(sentence, outcome)
-            disagreements += outcome.disagreements
-        if not by_person:
-            draft.dropped = [s for s, _ in checked if s.verdict == "contradicted"]
-            draft.blocks = [block for s in sections for block in _rest(s, draft.dropped)]
+        for place, claim in sorted(claims.items()):
+            sentence, finding = lines[place].sentence, findings[place]
+            if claim is None or finding.is_remark:
+                continue
+            sentence.passages = examination.citer.citations(claim, finding, sentence.passages)
+            sentence.verdict, sentence.reason = finding.verdict, finding.reason
+            sentence.kind, sentence.workings = finding.kind, list(finding.workings)
+            sentence.from_request = finding.from_request
+            # A figure may have been found in a source's title, which is no part of a passage.
+            quotes = (q for q in finding.quotes if q.text in self.evidence.passages[q.passage].text)
+            sentence.quotes = list(dict.fromkeys(quote.text for quote in quotes))
+            premises = (p for p in finding.premises if p in findings and not findings[p].is_remark)
+            sentence.rests_on = list(dict.fromkeys(lines[p].sentence.id for p in premises))
+            if isinstance(sentence, Row):
+                sentence.doubted = list(finding.cells)
+            if conflict := disagreement(claim, finding, self.evidence):
+                disagreements.append(conflict)
+        return disagreements
+
+    def _finish(self, draft: Draft, previous: Draft | None, disagreements: list[Sentence]) -> None:
         if previous:
             cited = {number for sentence in draft.sentences for number in sentence.passages}
-            disagreements[:0] = (
-                d for d in previous.disagreements if cited.intersection(d.passages)
-            )
+            disagreements[:0] = (d for d in previous.disagreements if cited & {*d.passages})
             present = {sentence.text for sentence in draft.sentences + draft.dropped}
             draft.dropped[:0] = (s for s in previous.dropped if s.text not in present)
         distinct = {frozenset(d.quotes): d for d in disagreements}
         draft.disagreements = list(distinct.values())[:_MOST_DISAGREEMENTS]
-        return draft
+        weak, no_judge = say(self._labels, "weak"), say(self._labels, "no_judge")
+        if self._assessor.has_weak_judge or (previous and weak in previous.notes):
+            draft.notes.append(weak)
+        if any(sentence.reason == no_judge for sentence in draft.sentences):
+            draft.notes.append(no_judge)
 
-    async def _check(
-        self, block: Block, known: dict[str, list[Sentence]], by_person: bool
-    ) -> list[tuple[Sentence, Outcome]]:
-        claims = _claims(block)
-        fresh = {
-            id(sentence)
-            for sentence in sentences_in(block)
-            if not _carry_over(sentence, known.get(sentence.text, []), by_person)
-        }
-        if (tuple(written for _, written in claims), not by_person) not in self._work:
-            claims = [(sentence, written) for sentence, written in claims if id(sentence) in fresh]
-        outcomes = await self._outcomes((tuple(written for _, written in claims), not by_person))
-        return [(s, o) for (s, _), o in zip(claims, outcomes, strict=True) if id(s) in fresh]
 
-    async def _outcomes(self, work: _Work) -> list[Outcome]:
-        while True:
-            if work not in self._work or self._work[work].cancelled():
-                self._work[work] = asyncio.create_task(self._section.run(work[0], rewrite=work[1]))
-            try:
-                return await self._work[work]
-            except asyncio.CancelledError:
-                # If it was another caller who gave up on this work, start it again.
-                if (task := asyncio.current_task()) is None or task.cancelling():
-                    raise
+def _is_claim(line: Line) -> bool:
+    return bool(line.cells) or is_claim(line.sentence.text, cited=bool(line.sentence.passages))
+
+
+def _key(lines: Mapping[int, Line], place: int) -> tuple[str, ...]:
+    """A statement with its citations and its paragraph, which is all that a plain fact leans on."""
+    line = lines[place]
+    block = (other.statement.text for other in lines.values() if other.block == line.block)
+    return (line.statement.text, str(line.sentence.passages), *block)
+
+
+def _twins(lines: Sequence[Line]) -> dict[int, int]:
+    """Each statement that says what a later one says, as a summary does, with that one."""
+    last: dict[tuple[str, ...], Line] = {}
+    twins = {}
+    for line in reversed(lines):
+        other = last.setdefault(line.statement.tokens, line)
+        is_opening = line.headings[:1] == lines[0].headings[:1]
+        is_same = is_opening or line.sentence.passages == other.sentence.passages
+        if other is not line and is_same and len(line.statement.terms) >= _FEWEST_TWIN_TERMS:
+            twins[line.place] = other.place
+    return twins
+
+
+def _can_go(line: Line, finding: Finding) -> bool:
+    """A table or an argument would be worse for a hole in it than for a mark."""
+    return finding.verdict == "contradicted" and finding.kind == "fact" and not line.cells
 
 
 def _sections(blocks: Iterable[Block]) -> list[list[Block]]:
@@ -108,44 +210,6 @@ def _sections(blocks: Iterable[Block]) -> list[list[Block]]:
             sections.append([])
         sections[-1].append(block)
     return sections
-
-
-def _claims(block: Block) -> list[tuple[Sentence, Written]]:
-    claims = []
-    sentences = list(sentences_in(block))
-    for index, sentence in enumerate(sentences):
-        is_row = isinstance(sentence, Row)
-        if is_row or is_claim(sentence.text, cited=bool(sentence.passages)):
-            # Writers often cite once, after the last of several sentences.
-            after = next((s.passages for s in sentences[index + 1 :] if s.passages), [])
-            before = next((s.passages for s in sentences[:index][::-1] if s.passages), [])
-            nearby = tuple(dict.fromkeys(after + before))
-            claims.append((sentence, Written(sentence.text, (*sentence.passages,), nearby, is_row)))
-    return claims
-
-
-def _carry_over(sentence: Sentence, earlier: list[Sentence], by_person: bool) -> bool:
-    """Give an unchanged sentence what it had. A person who changes a citation gets a new check."""
-    same = [old for old in earlier if set(old.passages) == set(sentence.passages)]
-    if not (matches := same or ([] if by_person else earlier)):
-        sentence.by_person = by_person
-        return False
-    old = matches[0]
-    sentence.passages, sentence.quotes = list(old.passages), list(old.quotes)
-    sentence.verdict, sentence.reason, sentence.by_person = old.verdict, old.reason, old.by_person
-    return True
-
-
-def _record(sentence: Sentence, outcome: Outcome) -> None:
-    finding = outcome.finding
-    sentence.text, sentence.passages = outcome.text, list(outcome.passages)
-    sentence.verdict, sentence.reason = finding.verdict, finding.reason
-    sentence.quotes = [quote.text for quote in finding.quotes if quote.passage in outcome.passages]
-
-
-def _is_repeat(text: str, place: Sentence, draft: Draft) -> bool:
-    new = Statement(text)
-    return any(repeats(new, Statement(s.text)) for s in draft.sentences if s is not place)
 
 
 def _rest(section: list[Block], dropped: list[Sentence]) -> list[Block]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agents.research.ranking import in_turns
+from agents.testing import judge
 from agents.testing.prompts import Prompt
 from agents.text.sentences import ends_sentence, split_sentences
 from agents.text.words import count_words, terms
@@ -36,6 +37,8 @@ HEADINGS = ("Background", "Progress", "Costs", "Risks", "Markets", "Rules", "Met
 
 def obedient(prompt: Prompt) -> Any:
     """Search once, take the first move offered, and write only what the passages say."""
+    if judge.is_check(prompt):
+        return judge.rulings(prompt)
     if prompt.tools:
         name = _next_tool(list(prompt.tools), prompt)
         if name in prompt.called and prompt.body.get("tool_choice") != "required":

@@ -47,6 +47,29 @@ ENGLISH = {
     "data_description": "The data",
     "data_patterns": "Patterns",
     "data_conclusions": "Conclusions",
+    "check_verbatim": "Word for word in the passage.",
+    "check_no_passage": "No passage was found for this.",
+    "check_no_judge": (
+        "No model was set, "
+        "so only what stands word for word in a passage could be confirmed."
+    ),
+    "check_weak": (
+        "The checking model proved unreliable, "
+        "so only facts close to their source's words were confirmed."
+    ),
+    "check_interrupted": "The checking model failed before it reached this.",
+    "check_no_basis": "The checking model named nothing that shows this.",
+    "check_not_said": "The passage does not say all of this.",
+    "check_opposite": "The passage says the opposite.",
+    "check_roles": "The passage has these words in other roles.",
+    "check_condition": "The passage differs by a negation or a condition.",
+    "check_missing": "The source does not give {what}.",
+    "check_differs": "The source gives “{right}”, not “{wrong}”.",
+    "check_arithmetic": "The arithmetic gives {sum}, not {wrong}.",
+    "check_premise": "This rests on a claim that is not confirmed: “{claim}”",
+    "check_no_premise": "This rests on no claim that has a source.",
+    "check_searched": "The sources were searched for “{words}”, and nothing found states it.",
+    "check_second_opinion": "A second opinion differs.",
 }
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ _GROUPED = {
 }
 _SUFFIXES = {"k": 10**3, "m": 10**6, "b": 10**9}
 _PERCENT = re.compile(
-    r" ?(?:%|per ?cent|prozent|процент|фоиз|дарсад|pour ?cent|por ciento|بالم)", re.I
+    r"\)? ?(?:%|per ?cent|prozent|процент|фоиз|дарсад|pour ?cent|por ciento|بالم)", re.I
 )
 _ROUGHLY = re.compile(
     r"(?:\b(?:about|around|roughly|approximately|nearly|almost|some|over|under|than|etwa|rund|fast"
@@ -31,6 +31,18 @@ _ROUGHLY = re.compile(
     r"|حوالي|نحو) |[~≈约約近])\W?$",
     re.IGNORECASE,
 )
+_POINTS = re.compile(
+    r"[ -]?(?:percentage[ -]points?|points?|pp\b|pts\b|prozentpunkt|процентн\w+ пункт|п\. ?п\."
+    r"|puntos|个百分点|ポイント)",
+    re.IGNORECASE,
+)
+_CURRENCY = r"(?:[$€£¥₽₹]|\b(?:USD|EUR|CHF|GBP)\b)"
+_MONEY_BEFORE = re.compile(rf"{_CURRENCY}[ (−-]{{0,3}}$")
+_MONEY_AFTER = re.compile(rf" ?(?:{_CURRENCY}(?! ?\(?\d)|dollar|euro|руб|доллар)", re.IGNORECASE)
+_MINUS = re.compile(rf"(?:^|[\s(|:;=])[-−–]{_CURRENCY}?$|{_CURRENCY}[-−]$")
+_BRACKET = re.compile(rf"\({_CURRENCY}? ?$")
+# "9th", and "10-K".
+_LABEL = re.compile(r"(?:st|nd|rd|th)\b|-[A-Z]\b")
 _SEASON = re.compile(r"\b(19|20)(\d\d)[-–/](\d\d)\b")
 _RANGE = re.compile(r" ?(?:[-–—]|to|and|bis|до|至) ?\W?")
 
@@ -54,6 +66,23 @@ class Number:
     casual: bool = False
     # Part of a name, as in "PostgreSQL 15".
     naming: bool = False
+    # What a word such as "million" has multiplied the readings by.
+    scale: float = 1
+    money: bool = False
+    # Written with a minus, or in brackets as accounts do.
+    negative: bool = False
+    # An ordinal, or the start of a name such as "10-K".
+    label: bool = False
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether it measures something, and is no year, name or manner of speaking."""
+        is_year = self.is_year and not self.money
+        return bool(self.readings) and not (is_year or self.casual or self.naming or self.label)
+
+    def times(self, factor: float) -> "Number":
+        readings = tuple(Reading(r.value * factor, r.step * factor) for r in self.readings)
+        return replace(self, text=f"{self.text} × {factor:g}", readings=readings, naming=False)
 
     @property
     def is_year(self) -> bool:
@@ -69,11 +98,11 @@ class Number:
         values = [reading.value for reading in source.readings]
         if self.unit == "%" and source.unit != "%":
             values += [value * 100 for value in values if value < 1]
-        return any(
-            abs(value - mine.value) <= self._leeway(mine)
-            for mine in self.readings
-            for value in values
-        )
+        return any(map(self.rounds, values))
+
+    def rounds(self, value: float, slack: float = 0) -> bool:
+        """Whether this is a fair way to write the value, which may itself be `slack` off."""
+        return any(abs(value - mine.value) <= self._leeway(mine) + slack for mine in self.readings)
 
     def _leeway(self, reading: Reading) -> float:
         value, step = reading
@@ -90,11 +119,12 @@ class Figures(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def figures_in(text: str) -> Figures:
+def figures_in(text: str, point: str = "") -> Figures:
+    """`point` is the decimal sign, where it is known. It settles what "1,200" means."""
     text = " ".join(unicodedata.normalize("NFKC", text).translate(_DIGITS).split())
     dates, rest = take_dates(text)
     rest = _SEASON.sub(r"\1\2–\1\3", rest)
-    return Figures(tuple(_numbers(rest)), tuple(dates))
+    return Figures(tuple(_numbers(rest, point)), tuple(dates))
 
 
 def missing_figures(claim: str, sources: Iterable[str]) -> list[str]:
@@ -105,7 +135,7 @@ def missing_figures(claim: str, sources: Iterable[str]) -> list[str]:
     texts = list(sources)
     days = [day for text in texts for date in figures_in(text).dates for day in date.readings]
     numbers = [number for text in texts for number in figures_in(text).numbers]
-    numbers += (part for number in tuple(numbers) for part in _parts(number))
+    numbers += (part for number in tuple(numbers) for part in parts_of(number))
     numbers += (_plain(str(part)) for day in days for part in (day.year, day.day) if part)
 
     def has_number(number: Number) -> bool:
@@ -114,7 +144,7 @@ def missing_figures(claim: str, sources: Iterable[str]) -> list[str]:
         if number.casual:
             rivals = (other for other in numbers if other.unit and other.unit == number.unit)
             return number.readings[0].value < 2 or not any(rivals)
-        return bool(parts := _parts(number)) and all(map(has_number, parts))
+        return bool(parts := parts_of(number)) and all(map(has_number, parts))
 
     def has_day(day: Day) -> bool:
         # A source often gives the year once, and then only days and months.
@@ -138,14 +168,14 @@ def _plain(digits: str) -> Number:
     return Number(digits, _readings(digits))
 
 
-def _parts(number: Number) -> list[Number]:
+def parts_of(number: Number) -> list[Number]:
     """ "5 100" and "1,2,3" may each be several numbers."""
     listed = re.fullmatch(r"[\d.]+(?: [\d.]+)+", number.text) or not number.readings
     parts = re.split("[ ,]", number.text) if listed else []
     return list(map(_plain, parts)) if len(parts) > 1 else []
 
 
-def _readings(digits: str) -> tuple[Reading, ...]:
+def _readings(digits: str, known_point: str = "") -> tuple[Reading, ...]:
     digits, _, exponent = digits.replace(" ", "").replace("'", "").partition("e")
     scale = 10.0 ** int(exponent or 0)
     readings = []
@@ -154,11 +184,13 @@ def _readings(digits: str) -> tuple[Reading, ...]:
             whole, _, fraction = digits.partition(point)
             value = float(f"{re.sub('[.,]', '', whole)}.{fraction}")
             readings.append(Reading(value * scale, scale / 10 ** len(fraction)))
+            if point == known_point:
+                return (readings[-1],)
     # "1.200" may be 1200 or 1.2. Read as 1.2 it must match to its last place, so little is lost.
     return tuple(dict.fromkeys(readings))
 
 
-def _numbers(text: str) -> Iterator[Number]:
+def _numbers(text: str, point: str) -> Iterator[Number]:
     runs: list[list[re.Match[str]]] = []
     for token in _TOKEN.finditer(text):
         word = fold(token[0])
@@ -168,7 +200,8 @@ def _numbers(text: str) -> Iterator[Number]:
             else:
                 runs.append([token])
     for index, run in enumerate(runs):
-        readings = _total(run)
+        readings = _total(run, point)
+        scale = max(SCALES.get(fold(token[0]), 0) for token in run)
         start, end = run[0].start(), run[-1].end()
         following = runs[index + 1] if index + 1 < len(runs) else None
         if len(run) == 1 and run[0]["digits"]:
@@ -179,17 +212,25 @@ def _numbers(text: str) -> Iterator[Number]:
             readings += tuple(Reading(r.value * scale, r.step * scale) for r in readings if scale)
         before = text[max(0, start - 20) : start]
         spelled = not any(token["digits"] for token in run)
+        is_points = _POINTS.match(text, end)
         is_percent = _PERCENT.match(text, end) or before.endswith("百分之")
+        unit = "pp" if is_points else "%" if is_percent else ""
+        money = bool(_MONEY_BEFORE.search(before) or _MONEY_AFTER.match(text, end))
+        in_brackets = _BRACKET.search(before) and text.startswith((")", "%)", " )"), end)
         yield Number(
             text[start:end],
             readings,
-            unit="%" if is_percent else "".join(terms(text[end : end + 30].split(". ")[0])[:1]),
+            unit=unit or "".join(terms(text[end : end + 30].split(". ")[0])[:1]),
             rough=bool(_ROUGHLY.search(before)),
             casual=spelled and (readings[0].value <= 12 or all(fold(t[0]) in SCALES for t in run)),
             naming=bool(re.search(r"(?:\w[A-Z]\w*[ -]?|. [A-Z]\w+ |[A-Za-z])$", before))
-            and not re.search(r"\b(?:USD|EUR|CHF|GBP) ?$", before)
+            and not money
             and len(run) == 1
-            and not is_percent,
+            and not unit,
+            scale=scale or 1,
+            money=money,
+            negative=bool(_MINUS.search(before) or in_brackets),
+            label=bool(_LABEL.match(text, end)),
         )
 
 
@@ -206,10 +247,10 @@ def _continues(last: re.Match[str], token: re.Match[str]) -> bool:
     return first >= 20 and first % 10 == 0 and 0 < second < (100 if first >= 100 else 10)
 
 
-def _total(run: list[re.Match[str]]) -> tuple[Reading, ...]:
+def _total(run: list[re.Match[str]], point: str) -> tuple[Reading, ...]:
     """Add up "two hundred and five", "1.2 million" or "1亿2000万"."""
     if len(run) == 1 and run[0]["digits"]:
-        return _readings(run[0][0])
+        return _readings(run[0][0], point)
     totals = []
     for choice in (0, -1):
         groups: list[float] = []
@@ -222,7 +263,7 @@ def _total(run: list[re.Match[str]]) -> tuple[Reading, ...]:
                 groups.append((smaller or 1) * scale)
                 step *= scale if smaller else 1
             elif token["digits"]:
-                value, step = (_readings(token[0]) or (Reading(0, 1),))[choice]
+                value, step = (_readings(token[0], point) or (Reading(0, 1),))[choice]
                 groups.append(value)
             else:
                 groups.append(COUNTING[fold(token[0])])

@@ -32,7 +32,7 @@ async def checkclaims(folder, *arguments, **settings):
 
 
 async def test_verdicts_come_in_order_with_scores(bench, tmp_path):
-    status, results, _ = await checkclaims(tmp_path, OPENAI_BASE_URL=bench.config.base_url)
+    status, results, _ = await checkclaims(tmp_path, OPENAI_BASE_URL=bench.address)
     assert (status, bench.judged) == (0, [CLAIMS[1]])
     assert results == [
         {"verdict": "supported", "score": 1},

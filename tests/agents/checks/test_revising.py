@@ -16,7 +16,7 @@ def verdicts(draft):
 
 
 async def test_a_failed_claim_is_rewritten_and_checked_again(bench):
-    bench.rewrite = lambda claim, evidence: f"{RIGHT} [P1] ([source](http://a.example))"
+    bench.rewrite = lambda hearing: f"{RIGHT} [P1] ([source](http://a.example))"
     assert verdicts(await bench.verifier(PLANT).check(f"{WRONG} [P1]")) == [(RIGHT, "supported")]
 
 
@@ -26,7 +26,7 @@ async def test_a_failed_claim_is_rewritten_and_checked_again(bench):
     ids=["none", "another point", "no better", "two sentences"],
 )
 async def test_a_poor_rewrite_leaves_the_claim_marked(bench, rewrite):
-    bench.rewrite = lambda claim, evidence: rewrite
+    bench.rewrite = lambda hearing: rewrite
     draft = await bench.verifier(PLANT).check(f"{WRONG} [P1]")
     assert verdicts(draft) == [(WRONG, "partial")]
     assert "1,300" in draft.claims[0].reason
@@ -34,13 +34,16 @@ async def test_a_poor_rewrite_leaves_the_claim_marked(bench, rewrite):
 
 
 async def test_a_rewrite_never_repeats_a_sentence_of_another_section(bench):
-    bench.rewrite = lambda claim, evidence: RIGHT
+    bench.rewrite = lambda hearing: RIGHT
     draft = await bench.verifier(PLANT).check(f"## A\n\n{WRONG} [P1]\n\n## B\n\n{RIGHT} [P1]")
     assert verdicts(draft) == [(WRONG, "partial"), (RIGHT, "supported")]
 
 
 async def test_a_failed_claim_is_cited_anew(bench):
-    bench.rule = lambda claim, text: ("supported" if "exports" in text else "unsupported", text)
+    bench.rule = lambda hearing: {
+        "basis": (basis := hearing.find("exports")),
+        "verdict": "supported" if basis else "unsupported",
+    }
     verifier = bench.verifier(PLANT, "The Dresden plant exports its power chips.")
     (claim,) = (await verifier.check("Power chips are exported by the Dresden plant [P1].")).claims
     assert (claim.verdict, claim.passages, bench.rewritten) == ("supported", [2], [])
@@ -60,7 +63,7 @@ async def test_sources_that_disagree_are_set_side_by_side(bench):
 
 
 async def test_the_judge_confirms_a_disagreement_in_other_words(bench):
-    bench.rule = lambda claim, text: ("contradicted" if "900" in text else "supported", text)
+    bench.answers = {"employed": lambda hearing: {"on": ["1,200"], "against": hearing.find("900")}}
     verifier = bench.verifier(PLANT, "Unions say the Dresden plant employs just 900 people.")
     draft = await verifier.check(f"{PARAPHRASE} [P1]")
     assert verdicts(draft) == [(PARAPHRASE, "supported")]
@@ -83,13 +86,13 @@ async def test_other_years_versions_and_spellings_are_no_disagreement(bench, one
 async def test_unchanged_sentences_keep_their_verdicts_without_a_call(bench):
     first = await bench.verifier(PLANT).check(f"{PARAPHRASE} [P1] {WRONG} [P1]")
     bench.prompts.clear()
-    bench.rewrite = lambda claim, evidence: RIGHT
+    bench.rewrite = lambda hearing: RIGHT
     second = await bench.verifier(PLANT).check(write_manuscript(first), previous=first)
     assert (second, bench.prompts) == (first, [])
 
 
 async def test_a_persons_wording_is_marked_but_never_rewritten_or_dropped(bench):
-    bench.rewrite = lambda claim, evidence: RIGHT
+    bench.rewrite = lambda hearing: RIGHT
     first = await bench.verifier(PLANT).check(f"{PARAPHRASE} [P1]")
     edited = f"{write_manuscript(first)} {WRONG} [P1] {OPPOSITE} [P1]"
     second = await bench.verifier(PLANT).check(edited, previous=first, by_person=True)
@@ -119,11 +122,3 @@ async def test_giving_up_on_a_section_does_not_stop_the_check(bench):
         await asyncio.sleep(0)
     assert ahead.cancel()
     assert verdicts(await check) == [(PARAPHRASE, "supported")]
-
-
-async def test_a_sections_prompts_do_not_depend_on_the_rest(bench):
-    await bench.verifier(PLANT).check_section(f"{WRONG} [P1]")
-    alone, bench.prompts = bench.prompts, []
-    await bench.verifier(PLANT).check(f"## A\n\n{PARAPHRASE}\n\n## B\n\n{WRONG} [P1]")
-    assert alone
-    assert all(prompt in bench.prompts for prompt in alone)

@@ -1,9 +1,13 @@
 import pytest
 
 from agents.api import Checker, Config, Opinion
+from agents.llm.tokens import estimate_tokens
+from agents.paper.manuscript import write_manuscript
+from agents.text.labels import ENGLISH
 
 PLANT = "The Dresden plant opened on 5 March 2021. It employs 1,200 people in three shifts."
 WEATHER = "The weather in spring is mild and wet. Bees visit the orchards."
+MILLS = ["Alder", "Birch", "Cedar", "Elder", "Hazel", "Larch", "Rowan"]
 PARAPHRASE = "Some 1.2 thousand people are employed at the Dresden plant [P1]."
 
 
@@ -77,6 +81,7 @@ async def test_a_verbatim_sentence_needs_no_model(bench, language, passage, sent
     ],
 )
 async def test_a_judge_that_passes_everything_gets_no_false_claim_through(bench, passage, sentence):
+    bench.weak = True
     claim = await only_claim(bench.verifier(passage), f"{sentence} [P1]")
     assert claim.doubtful
     assert claim.reason
@@ -95,31 +100,51 @@ async def test_a_judge_that_passes_everything_gets_no_false_claim_through(bench,
         (PLANT, "The plant in Dresden was opened in March 2021."),
     ],
 )
-async def test_code_leaves_a_fair_paraphrase_to_the_judge(bench, passage, sentence):
+async def test_code_leaves_a_fair_paraphrase_to_a_weak_judge(bench, passage, sentence):
+    bench.weak = True
     assert (await only_claim(bench.verifier(passage), f"{sentence} [P1]")).verdict == "supported"
     assert bench.judged == [sentence]
 
 
-@pytest.mark.parametrize("quote", ["", "It has a staff of many", "Bees visit the orchards."])
-async def test_the_judge_must_quote_words_that_bear_on_the_claim(bench, quote):
-    bench.rule = lambda claim, evidence: ("supported", quote)
-    assert (
-        await only_claim(bench.verifier(f"{PLANT} {WEATHER}"), PARAPHRASE)
-    ).verdict == "unchecked"
+@pytest.mark.parametrize("basis", ["", "P7.1", "P1.9", "P1.4", "It employs people"])
+async def test_a_weak_judge_must_point_at_words_that_bear_on_the_claim(bench, basis):
+    bench.weak, bench.rule = True, lambda hearing: {"basis": basis, "verdict": "supported"}
+    claim = await only_claim(bench.verifier(f"{PLANT} {WEATHER}"), PARAPHRASE)
+    assert claim.verdict == "unchecked"
 
 
-async def test_a_loosely_copied_quote_becomes_the_passages_own_words(bench):
-    bench.rule = lambda claim, evidence: ("supported", '"it employs 1 200  People"')
+@pytest.mark.parametrize("basis", ["", None, "P7.1", "P1.9", "S1", "S9", "R"])
+async def test_no_judge_passes_a_claim_on_a_basis_that_does_not_exist(bench, basis):
+    bench.rule = lambda hearing: {"basis": basis, "verdict": "supported"}
+    assert (await only_claim(bench.verifier(PLANT), PARAPHRASE)).verdict == "unchecked"
+
+
+@pytest.mark.parametrize("basis", ["P1.2", ["P1.2"], "[P1.2]", "P1.2-2"])
+async def test_the_basis_becomes_the_passages_own_words(bench, basis):
+    bench.rule = lambda hearing: {"basis": basis, "verdict": "supported", "working": None}
     claim = await only_claim(bench.verifier(PLANT), PARAPHRASE)
-    assert (claim.verdict, claim.quotes) == ("supported", ["It employs 1,200 people"])
+    assert (claim.verdict, claim.quotes) == ("supported", [PLANT.partition(". ")[2]])
+
+
+async def test_a_capable_judge_outranks_a_hint(bench):
+    claim = await only_claim(bench.verifier(PLANT), "By 2022 the Dresden plant was open [P1].")
+    assert claim.verdict == "supported"
+    assert "Hint: The source does not give “2022”." in bench.prompts[0]
+
+
+async def test_a_weak_judge_is_named_and_has_nothing_dropped_or_reworded(bench):
+    bench.weak, bench.rule = True, lambda hearing: {"basis": "P1.1", "verdict": "contradicted"}
+    draft = await bench.verifier(PLANT).check(PARAPHRASE)
+    assert ([c.verdict for c in draft.claims], bench.rewritten) == (["unsupported"], [])
+    assert draft.notes == [ENGLISH["check_weak"]]
 
 
 async def test_a_translated_claim_goes_to_the_judge_and_its_figures_are_checked(bench):
-    bench.rule = lambda claim, evidence: ("supported", "It employs 1,200 people")
     markdown = "Завод работает в несколько смен. Там работают 1,2 тыс. человек [P1]. Их 900 [P1]."
     draft = await bench.verifier(PLANT, language="ru").check(markdown)
     assert [c.verdict for c in draft.claims] == ["supported", "supported", "partial"]
     assert [c.passages for c in draft.claims] == [[1]] * 3
+    assert draft.claims[2].reason == "В источнике нет “900”."
 
 
 async def test_bullets_and_rows_are_claims_but_connecting_sentences_are_not(bench):
@@ -143,22 +168,43 @@ async def test_shared_words_alone_support_nothing(bench):
 async def test_a_failed_judge_leaves_claims_unchecked_and_says_why(bench):
     bench.status = 401
     verifier = bench.verifier(PLANT)
-    assert (await only_claim(verifier, PARAPHRASE)).verdict == "unchecked"
-    assert "The judge failed" in verifier.problems[0]
+    failed = await verifier.check(f"{PARAPHRASE} It employs 1,200 people in three shifts. [P1]")
+    assert [claim.verdict for claim in failed.claims] == ["unchecked", "supported"]
+    assert "refused the key" in failed.check_failure
+    assert verifier.problems == [failed.check_failure]
+
+    bench.status = 200
+    again = await verifier.check(write_manuscript(failed), previous=failed)
+    assert [claim.verdict for claim in again.claims] == ["supported", "supported"]
+    assert (again.check_failure, len(bench.judged)) == ("", 1)
 
 
 async def test_judge_all_asks_about_verbatim_sentences_too(bench):
-    bench.rule = lambda claim, evidence: ("unsupported", "")
+    bench.rule = lambda hearing: {"verdict": "unsupported"}
     claim = await only_claim(bench.verifier(WEATHER, judge_all=True), "Bees visit the orchards.")
     assert claim.verdict == "unsupported"
 
 
-async def test_claims_are_judged_in_small_batches_on_the_sentences_that_matter(bench):
-    passage = f"{PLANT} Nobody minded. {WEATHER}"
+async def test_the_judge_sees_the_request_the_report_and_each_whole_passage_once(bench):
     claims = " ".join(f"The Dresden plant opened {'so ' * n}early [P1]." for n in range(12))
-    await bench.verifier(passage).check(claims)
-    assert (len(bench.judged), len(bench.prompts)) == (12, 3)
-    assert "orchards" not in str(bench.prompts)
+    verifier = bench.verifier(f"{PLANT} {WEATHER}", request="Where should we build?")
+    verifier.evidence.passages[1] = verifier.evidence.passages[1].model_copy(
+        update={"heading": "Sites > Saxony"}
+    )
+    await verifier.check(f"## History\n\n{claims}")
+    assert (len(bench.judged), len(bench.prompts)) == (12, 2)
+    for words in ("orchards", "File > Sites > Saxony", "Where should we build?", "## History"):
+        assert [prompt.count(words) for prompt in bench.prompts] == [1, 1]
+
+
+async def test_a_small_window_gets_smaller_portions_and_nothing_is_cut_blindly(bench):
+    texts = [f"{WEATHER * 60} Mill {name} grinds rye. {WEATHER * 200}" for name in MILLS]
+    bench.rule = lambda hearing: {"basis": hearing.find("grinds"), "verdict": "supported"}
+    claims = [f"Rye is ground at mill {name} [P{n}]." for n, name in enumerate(MILLS, 1)]
+    verifier = bench.verifier(*texts, window=4096, request="Tell us about mills. " * 2000)
+    draft = await verifier.check(" ".join(claims))
+    assert [claim.quotes for claim in draft.claims] == [[f"Mill {n} grinds rye."] for n in MILLS]
+    assert max(map(estimate_tokens, bench.prompts)) < 3800
 
 
 class Fixed(Checker):
@@ -189,7 +235,7 @@ class Fixed(Checker):
     ],
 )
 async def test_a_checker_gives_a_second_opinion(bench, judge, checker, verdict):
-    bench.rule = lambda claim, evidence: (judge, "employs 1,200 people")
+    bench.rule = lambda hearing: {"basis": "P1.2", "verdict": judge}
     verifier = bench.verifier(PLANT, model=bool(judge), checkers=[Fixed(checker)])
     assert (await only_claim(verifier, PARAPHRASE)).verdict == verdict
     assert bool(verifier.problems) == (checker in (None, "splendid"))

@@ -10,6 +10,7 @@ from agents.evidence.records import Filters
 from agents.kit.contracts import Source
 from agents.testing import ToolCall
 from agents.testing.loopback import Response
+from agents.testing import judge
 from agents.testing.replies import obedient
 from plugins.sources.searxng import Searxng
 from plugins.strategies.react import React
@@ -167,8 +168,12 @@ def test_a_russian_question_finds_english_documents_and_its_claims_go_to_the_jud
         "Translate each line into English",
         lambda p: {"queries": [f"semiconductor plant {plant}"] * len(obedient(p)["queries"])},
     )
+
+    def rule(hearing):
+        return {"basis": hearing.find(fact), "verdict": "supported"}
+
     model.on("words in Russian", f"{claim} [P1]")
-    model.on("Check each claim", {"claim_1": {"quote": fact, "verdict": "supported"}})
+    model.on("Check each claim", lambda p: judge.rulings(p, rule))
 
     report = research(
         "Что происходит на заводах полупроводников? Ответь в одном абзаце.", collections=[files.pk]
