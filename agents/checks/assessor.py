@@ -13,6 +13,7 @@ from agents.checks.quotes import find_quotes
 from agents.checks.rules import doubts_about, verbatim
 from agents.checks.rulings import from_capable_judge, from_weak_judge, overruled
 from agents.checks.statements import Claim
+from agents.errors import BadReply
 from agents.kit.contracts import Case, Checker, Opinion
 from agents.llm.model import Model
 from agents.text.labels import ENGLISH
@@ -93,7 +94,11 @@ class Assessor:
             return [Finding("unchecked", say(self.labels, "no_judge"))] * len(claims)
         findings = []
         for claim, reply in zip(claims, await self.judge.rule(claims, argument), strict=True):
-            if not isinstance(reply, Answered):
+            if isinstance(reply, BadReply) and self.has_weak_judge:
+                # Trying again would not help, so this is a limit of the check and not a failure.
+                self.report(f"The judge failed, so some claims are not checked. {reply}")
+                finding = Finding("unchecked", say(self.labels, "weak"))
+            elif not isinstance(reply, Answered):
                 finding = self.interrupted(
                     f"The judge failed, so some claims are not checked. {reply}"
                 )

@@ -94,7 +94,8 @@ def declared_scales(text: str) -> Scales:
 
 def numbers_of(claim: Claim) -> list[tuple[int | None, Number]]:
     """The claim's numbers, each with its cell if the claim is a row."""
-    texts = list(enumerate(cell for _, cell in claim.cells)) or [(None, claim.text)]
+    texts: list[tuple[int | None, str]] = list(enumerate(cell for _, cell in claim.cells))
+    texts = texts or [(None, claim.text)]
     point = decimal_point(claim.language)
     return [(cell, number) for cell, text in texts for number in figures_in(text, point).numbers]
 

@@ -53,10 +53,9 @@ def _inheriting(
     workings = [w for place in dict.fromkeys(used) for w in grounded[place].workings]
     quotes = (quote for other in others for quote in other.quotes)
     is_judgment = not finding.quotes and others and all(o.kind == "assessment" for o in others)
-    kind = "assessment" if is_judgment else "calculation" if workings else finding.kind
     return replace(
         finding,
-        kind=kind,
+        kind="assessment" if is_judgment else "calculation" if workings else finding.kind,
         premises=premises,
         quotes=tuple(dict.fromkeys((*finding.quotes, *quotes))) if used else finding.quotes,
         workings=(*workings, *finding.workings),

@@ -40,8 +40,9 @@ def from_weak_judge(
     claim = _with_quoted(claim, quotes, shown)
     is_related = claim.coverage >= _LEAST_COVERAGE or any(map(claim.translates, claim.passages))
     if ruling.verdict != "supported":
-        verdict = "partial" if ruling.verdict == "partial" and is_related else "unsupported"
-        return Finding(verdict, say(labels, "not_said"), quotes if is_related else ())
+        if ruling.verdict == "partial" and is_related:
+            return Finding("partial", say(labels, "not_said"), quotes)
+        return Finding("unsupported", say(labels, "not_said"))
     if quotes and is_related and bears_on(quotes, claim):
         return Finding("supported", quotes=quotes)
     return Finding("unchecked", say(labels, "weak"))

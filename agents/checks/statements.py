@@ -122,6 +122,10 @@ class Claim:
 
     def translates(self, passage: Passage) -> bool:
         """Whether the passage is in another language, so that shared words show nothing."""
+        subject = self.statement.subject
+        # A table of figures has too few words for its language to be told.
+        if len(subject & terms_in(passage.text)) * 2 > len(subject) > 1:
+            return False
         theirs = _language(passage.text)
         return theirs != self.language and theirs != _language(self.text)
 
