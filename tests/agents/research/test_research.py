@@ -8,9 +8,8 @@ from agents.config import Config
 from agents.errors import NoEvidence, ServiceError
 from agents.evidence.records import Filters
 from agents.kit.contracts import Source
-from agents.testing import ToolCall
+from agents.testing import ToolCall, judge
 from agents.testing.loopback import Response
-from agents.testing import judge
 from agents.testing.replies import obedient
 from plugins.sources.searxng import Searxng
 from plugins.strategies.react import React
