@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, create_model
 
 from agents.checks.argument import Argument
-from agents.checks.figures import SCALE_NAMES, declared_scales, numbers_of
+from agents.checks.figures import SCALE_NAMES, lacks_scale, numbers_of
 from agents.checks.statements import Claim, Exhibit, pieces_in
 from agents.errors import FootnoteError
 from agents.llm.model import Model
@@ -132,9 +132,8 @@ def _by_need(batch: list[Claim]) -> Iterable[tuple[Claim, Exhibit]]:
 def _passage(passage: Exhibit, claim: Claim | None = None, tokens: int = 0) -> str:
     """The whole passage, or with a claim, as much as fits of what is nearest to that."""
     head = " ".join(f"Passage P{passage.number}: {passage.name}".split())
-    if passage.usual_scales and not declared_scales(passage.text):
-        names = (SCALE_NAMES.get(s, f"{s:,.0f}s") for s in sorted(passage.usual_scales))
-        head += f" (elsewhere this source gives amounts in {' or '.join(names)})"
+    for scale in passage.usual_scales if lacks_scale(passage) else ():
+        head += f" (elsewhere this source counts in {SCALE_NAMES.get(scale, f'{scale:,.0f}s')})"
     pieces = list(enumerate(pieces_in(passage.text), 1))
     if claim:
         ranked = sorted(pieces, key=lambda pair: -len(claim.statement.shared_with(pair[1].text)))

@@ -1,5 +1,6 @@
 """Choosing the passages to check a claim against, and those to cite for it afterwards."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -94,7 +95,8 @@ class Citer:
                 source = ", ".join(filter(None, (*facts, details.published, *details.authors[:2])))
                 if origin.number not in self._scales:
                     texts = (other.text for other in self.evidence.of(origin))
-                    self._scales[origin.number] = scales.union(*map(declared_scales, texts))
+                    counts = Counter(s for text in texts for s in sorted(declared_scales(text)))
+                    self._scales[origin.number] = frozenset(dict(counts.most_common(1)))
                 scales = self._scales[origin.number]
             # A chart has no part in the check, and would make the passage unhashable.
             fields = vars(passage) | {"chart": None, "source": source, "usual_scales": scales}

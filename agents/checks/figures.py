@@ -24,6 +24,8 @@ _DECLARED = re.compile(
     r"|(?:[$€£]|\b(?:usd|eur|gbp) ?)(?P<letter>k|mm?|b|'?000s?)\b|(?P<cjk>百万|千)[円元]"
 )
 _POINT_NOTATION = re.compile(r"[$£] ?\(?\d{1,3},\d{3}\b|\d,\d{3}(?:,\d{3}|\.\d)")
+# Readers write a row as "Sales; 2024: 840; 2023: 800".
+_CELL_OF_YEAR = re.compile(r"\b((?:19|20)\d\d): ([^;]+)")
 _SHORT = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "百万": 1e6}
 # Words that give a figure its sign, so that "a loss of 5" may stand for "(5)".
 _DOWN = re.compile(
@@ -126,6 +128,15 @@ def _givens(passage: Exhibit, point: str) -> tuple[Given, ...]:
         replace(given, usual=passage.usual_scales, passage=passage.number)
         for line in (*(piece.text for piece in pieces_in(passage.text)), passage.name)
         for given in givens_in(line, point, scales)
+    )
+
+
+def lacks_scale(passage: Exhibit) -> bool:
+    """Whether it has amounts that may be in thousands or millions without saying so."""
+    return any(
+        given.takes_scale and given.number.is_amount and not given.scales
+        for given in _givens(passage, "")
+        if given.number.money or not ends_sentence(given.line)
     )
 
 
@@ -248,7 +259,11 @@ def _by_year(passage: Exhibit) -> Iterator[tuple[str, Given]]:
     scales = declared_scales(passage.text)
     for line in (piece.text for piece in pieces_in(passage.text)):
         numbers = [n for n in figures_in(line).numbers if not n.casual]
-        if len(head := _years(line)) > 1 and not ends_sentence(line):
+        if cells := _CELL_OF_YEAR.findall(line):
+            for year, cell in cells:
+                for number in figures_in(cell).numbers:
+                    yield year, Given(number, line, scales, passage=passage.number)
+        elif len(head := _years(line)) > 1 and not ends_sentence(line):
             years = head
         elif years and len(numbers) == len(years) and not ends_sentence(line):
             givens = (Given(n, line, scales, passage=passage.number) for n in numbers)

@@ -62,7 +62,7 @@ class Statement:
 class Exhibit(Passage):
     """A passage with what is known of its source.
 
-    `usual_scales` are those that the source's other passages declare, as with "in millions".
+    `usual_scales` holds the one that the source most often declares, as with "in millions".
     """
 
     source: str = ""

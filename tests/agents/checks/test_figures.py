@@ -47,6 +47,7 @@ def test_a_figure_may_be_written_in_any_scale(sound, options):
         ("Loans are $1,128.", {"passage": BARE, "usual": [1e6]}, False, "1,128 × 1,000,000"),
         ("Revenue was 8,412.", {"scales": [1e3]}, False, "8,412 × 1,000,000"),
         ("Revenue was $8,412 million in 2023.", {}, False, "8,412 million (2024)"),
+        ("It sold 84 in 2023.", {"passage": "Sold; 2024: 84; 2023: 80"}, False, "84 (2024)"),
         ("The margin was 3.7%.", {}, False, "−3.7%"),
         ("The margin was −1.3%.", {}, False, "1.3%"),
         ("Its share grew 4%.", {"passage": "It was up 4 percentage points."}, False, "4 pp"),
