@@ -80,13 +80,17 @@ def permitted(
     usable = [
         address
         for address in addresses
-        if is_public(address) or any(_lists(entry, host, port, address) for entry in allow_hosts)
+        if is_public(address) or is_listed(host, port, address, allow_hosts)
     ]
     if not usable:
         raise UnreadablePage(
             f"{host} is a private or local address. To read it, add it to FOOTNOTE_ALLOW_HOSTS."
         )
     return usable
+
+
+def is_listed(host: str, port: int, address: Address, allow_hosts: Sequence[str]) -> bool:
+    return any(_lists(entry, host, port, address) for entry in allow_hosts)
 
 
 def _lists(entry: str, host: str, port: int, address: Address) -> bool:

@@ -3,6 +3,8 @@
 import asyncio
 import html
 import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import httpx
@@ -10,13 +12,13 @@ import httpx
 from agents.config import Config
 from agents.errors import FootnoteError, ServiceError, UnreadablePage
 from agents.web import wire
-from agents.web.addresses import host_of, web_url
+from agents.web.addresses import host_of, is_listed, port_of, web_url
 from agents.web.connections import Connections
 from agents.web.queues import fair_queue
 from agents.web.robots import Robots
 
-# Twenty pages of one site take two rounds, even while two slow ones hold their places.
-HOST_CONCURRENCY = 12
+# Requests at a time to one host, and to one that FOOTNOTE_ALLOW_HOSTS names as the site's own.
+HOST_CONCURRENCY, OWN_HOST_CONCURRENCY = 3, 12
 MAX_STUB_BYTES = 4096
 REFRESH = re.compile(r"<meta\s[^<>]*http-equiv\s*=\s*[\"']?refresh[^<>]*", re.I)
 REFRESH_TARGET = re.compile(r"content\s*=\s*[\"']\s*[0-3]\s*;\s*url\s*=\s*'?([^\"']+)", re.I)
@@ -37,27 +39,49 @@ class Download:
     media_type: str
 
 
+class _Patience:
+    """The time that one page may take. Waiting for a turn does not use it up."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = self._left = seconds
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        clock = asyncio.get_running_loop().time
+        started = clock()
+        try:
+            async with asyncio.timeout(self._left):
+                yield
+        except TimeoutError:
+            raise UnreadablePage(
+                f"The page took more than {self._seconds:g} seconds to load. "
+                "To wait longer, raise FOOTNOTE_PAGE_TIMEOUT."
+            ) from None
+        self._left -= clock() - started
+
+
 class Fetcher:
     def __init__(self) -> None:
         self.connections = Connections()
         self.robots = Robots(self.connections)
 
     async def fetch(self, url: httpx.URL, config: Config, owner: str) -> Download:
-        clock, seconds_left = asyncio.get_running_loop().time, config.page_timeout
+        patience = _Patience(config.page_timeout)
         # Some publishers set a cookie in one redirect and want it back in the next.
         cookies = httpx.Cookies()
         for _ in range(config.max_redirects + 1):
-            async with fair_queue(f"host:{host_of(url)}", HOST_CONCURRENCY).slot(owner):
-                started = clock()
-                try:
-                    async with asyncio.timeout(seconds_left):
-                        result = await self._hop(url, config, cookies)
-                except TimeoutError:
-                    raise UnreadablePage(
-                        f"The page took more than {config.page_timeout:g} seconds to load. "
-                        "To wait longer, raise FOOTNOTE_PAGE_TIMEOUT."
-                    ) from None
-                seconds_left -= clock() - started
+            async with patience.running():
+                addresses = await self.connections.check(url, config.allow_hosts)
+            host, port = host_of(url), port_of(url)
+            is_own = all(is_listed(host, port, a, config.allow_hosts) for a in addresses)
+            places = OWN_HOST_CONCURRENCY if is_own else HOST_CONCURRENCY
+            async with fair_queue(f"host:{host}", places).slot(owner):
+                async with patience.running():
+                    rules = await self.robots.check(url, config)
+                if not is_own:
+                    await rules.await_turn()
+                async with patience.running():
+                    result = await self._hop(url, config, cookies)
             if isinstance(result, Download):
                 return result
             url = result
@@ -70,8 +94,6 @@ class Fetcher:
         self, url: httpx.URL, config: Config, cookies: httpx.Cookies
     ) -> Download | httpx.URL:
         """The page, or the address that it redirects to."""
-        await self.connections.check(url, config.allow_hosts)
-        await self.robots.check(url, config)
         limit = int(config.max_page_mb * wire.MB)
         async with self.connections.get(url, config.allow_hosts, cookies) as response:
             if response.has_redirect_location:

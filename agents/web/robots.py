@@ -16,12 +16,23 @@ from agents.web.shared import Memo
 # The least that the RFC asks a reader to parse and to follow.
 MAX_BYTES = 500 * 1024
 MAX_REDIRECTS = 5
+# A site that asks for more gets this: at a page a minute, no report could use it.
+MAX_CRAWL_DELAY = 10
 
 
-@dataclass(frozen=True)
+@dataclass
 class Rules:
     parsed: Protego
     size: int
+    _next_turn: float = 0
+
+    async def await_turn(self) -> None:
+        """Keep the site's `Crawl-delay` between the starts of two requests."""
+        now = asyncio.get_running_loop().time()
+        due = max(now, self._next_turn)
+        delay = self.parsed.crawl_delay(wire.ROBOT_NAME) or 0
+        self._next_turn = due + min(delay, MAX_CRAWL_DELAY)
+        await asyncio.sleep(due - now)
 
 
 class Robots:
@@ -29,13 +40,14 @@ class Robots:
         self._connections = connections
         self._rules: Memo[Rules] = Memo(3600, 2 * wire.MB, lambda rules: rules.size + 1024)
 
-    async def check(self, url: httpx.URL, config: Config) -> None:
+    async def check(self, url: httpx.URL, config: Config) -> Rules:
         """Refuse a page that its site has closed to Footnote."""
         file = url.copy_with(raw_path=b"/robots.txt")
         key = (str(file), config.allow_hosts, config.page_timeout)
         rules = await self._rules.get(key, lambda: self._load(file, config))
         if not rules.parsed.can_fetch(str(url), wire.ROBOT_NAME):
             raise UnreadablePage(f"The robots.txt of {url.host} does not allow reading this page.")
+        return rules
 
     async def _load(self, url: httpx.URL, config: Config) -> Rules:
         try:

@@ -4,7 +4,7 @@ import pytest
 from aiohttp import web
 
 from agents.errors import ServiceError, UnreadablePage
-from agents.web.fetch import HOST_CONCURRENCY
+from agents.web.fetch import OWN_HOST_CONCURRENCY
 from agents.web.queues import fair_queue
 from agents.web.reader import read_page
 from agents.web.shared import Memo
@@ -79,23 +79,23 @@ async def test_failure_is_not_kept(site):
 async def test_host_gets_a_capped_number_of_requests_at_once(site):
     held = Held()
     reads = asyncio.gather(*(read_page(site.on(f"/{n}", held), config()) for n in range(20)))
-    for _ in range(HOST_CONCURRENCY):
+    for _ in range(OWN_HOST_CONCURRENCY):
         await asyncio.wait_for(held.arrivals.get(), 5)
     await asyncio.sleep(0.05)
-    assert 10 <= len(site.paths) - 1 == HOST_CONCURRENCY < 20
+    assert 10 <= len(site.paths) - 1 == OWN_HOST_CONCURRENCY < 20
     held.release.set()
     assert len(await reads) == 20
     assert site.paths.count("/robots.txt") == 1
 
 
 async def test_time_in_the_queue_does_not_count(site):
-    queue = fair_queue("host:127.0.0.1", HOST_CONCURRENCY)
+    queue = fair_queue("host:127.0.0.1", OWN_HOST_CONCURRENCY)
 
     async def occupy():
         async with queue.slot("other"):
             await asyncio.sleep(0.7)
 
-    others = asyncio.gather(*(occupy() for _ in range(HOST_CONCURRENCY)))
+    others = asyncio.gather(*(occupy() for _ in range(OWN_HOST_CONCURRENCY)))
     read = asyncio.create_task(read_page(site.reply("/a", article()), config(page_timeout=0.6)))
     await asyncio.sleep(0.1)
     assert not site.seen
