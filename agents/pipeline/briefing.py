@@ -20,7 +20,7 @@ from agents.understanding.reading import earlier_questions, read_request
 from agents.understanding.validation import plain_brief, plain_topic, standalone_question, validated
 from agents.writing.planning import announce, outline
 
-ANSWER_TRIES = 3
+ANSWER_TRIES, WORDS_A_HEADING = 3, 60
 
 
 class _Ambiguity(BaseModel):
@@ -75,7 +75,9 @@ async def plan(state: PipelineState) -> PipelineState:
     content = run.journal.clean(made.model_dump())
     key = fingerprint("plan", change.get("key"), None if change else content)
     edit = change["key"] if change.get("action") == "edit" else ""
-    return {"plan": content, "revision": await run.ledger.save_revision("plan", key, content, edit)}
+    revision = await run.ledger.save_revision("plan", key, content, edit)
+    is_outlined = bool(edit) and _is_outlined(made, state)
+    return {"plan": content, "revision": revision, "is_outlined": is_outlined}
 
 
 async def review_plan(state: PipelineState) -> Command[Literal["plan", "strategy"]]:
@@ -87,10 +89,28 @@ async def review_plan(state: PipelineState) -> Command[Literal["plan", "strategy
     }
     decision = run.gates.ask("plan", payload, key=fingerprint("plan", state["revision"]))
     if decision.action == "approve":
+        if state.get("is_outlined") or run.brief.headings:
+            _adopt_outline(run, Plan(**state["plan"]))
         return Command(
             goto="strategy", update={"plan": state["plan"] | {"agreed": True}, "change": None}
         )
     return Command(goto="plan", update={"change": decision.model_dump()})
+
+
+def _is_outlined(edited: Plan, state: PipelineState) -> bool:
+    """Picking another approach changes the headings too, but they are still the model's."""
+    before = Plan(**state["plan"])
+    has_changed = [s.heading for s in edited.sections] != [s.heading for s in before.sections]
+    return edited.chosen == before.chosen and (has_changed or state.get("is_outlined", False))
+
+
+def _adopt_outline(run: Run, plan: Plan) -> None:
+    """A person's headings bind the writers, even where the request asked for a short format."""
+    headings = [section.heading for section in plan.sections]
+    words = run.request.words or max(run.request.expected_words, WORDS_A_HEADING * len(headings))
+    brief = run.brief.model_copy(update={"headings": headings, "words": words, "bullets": None})
+    run.request.adopt(brief)
+    run.ledger.save_brief(brief)
 
 
 async def _clarify(run: Run) -> tuple[str, str] | None:

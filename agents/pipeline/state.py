@@ -8,6 +8,8 @@ class PipelineState(TypedDict, total=False):
     topic: str
     labels: dict[str, str]
     plan: dict[str, Any]
+    # Whether a person chose the plan's headings.
+    is_outlined: bool
     # The text on its way to the check, and the number of the latest stored revision.
     manuscript: str
     revision: int

@@ -96,11 +96,24 @@ def _plan(value: Any, shown: Plan) -> dict[str, Any]:
                 shown.approaches, index, "A reviewer chose this approach."
             ).model_dump()
         changed = {name: value[name] for name in ("title", "sections") if name in value}
+        if isinstance(changed.get("sections"), list):
+            changed["sections"] = [_section(sent, shown) for sent in changed["sections"]]
         return Plan.model_validate(shown.model_dump() | changed).model_dump()
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
         raise InvalidDecision(f"The plan's {place} is not valid: {first['msg']}.") from None
+
+
+def _section(sent: Any, shown: Plan) -> Any:
+    """A heading alone is a section. One that stays, even renamed, keeps what was not sent."""
+    sent = {"heading": sent} if isinstance(sent, str) else sent
+    if not isinstance(sent, dict):
+        return sent
+    heading = str(sent.get("heading")).strip().casefold()
+    same = [section for section in shown.sections if section.heading.casefold() == heading]
+    same += [s for s in shown.sections if s.queries and s.queries == sent.get("queries")]
+    return same[0].model_dump() | sent if same else sent
 
 
 def _arguments(value: Any, schema: dict[str, Any]) -> Any:

@@ -1,7 +1,7 @@
-"""What happened to a report: its events, its history and its trajectory."""
+"""What happened to a report: its events, its notes, its history and its trajectory."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -11,9 +11,10 @@ from pydantic import BaseModel
 from reports import models
 from reports.api.http import LARGEST_NUMBER, Call, Paging, listing
 from reports.api.reports import file_response, find_report
-from reports.api.schemas import Json, moment
+from reports.api.schemas import Json, Passage, moment
 from reports.serving.downloads import attachment
 from reports.workflow import access, privacy
+from reports.workflow.notes import notes_for, with_passages
 from reports.workflow.trajectory import trajectory_download
 
 router = Router(tags=["Records"])
@@ -31,6 +32,14 @@ class Event(BaseModel):
     message: str
     data: dict[str, Any]
     at: datetime
+
+
+class Note(BaseModel):
+    text: str
+    kind: Literal["finding", "conflict", "gap"]
+    item: int | None = Field(description="Its place in the brief's `items`, counted from 1.")
+    agent: str
+    passages: list[Passage]
 
 
 class HistoryEntry(BaseModel):
@@ -56,6 +65,16 @@ def list_events(request: Call, report_id: UUID, query: Query[EventFilter]) -> Ht
     )
 
 
+@router.get("/reports/{uuid:report_id}/notes", response=listing(Note))
+def list_notes(request: Call, report_id: UUID, query: Query[Paging]) -> HttpResponse:
+    """What the research has found so far, oldest first. For the owner alone."""
+    report = find_report(request, report_id)
+    return query.answer(
+        notes_for(request.auth, report),
+        lambda page: [_note(*pair) for pair in with_passages(report, page)],
+    )
+
+
 @router.get("/reports/{uuid:report_id}/history", response=listing(HistoryEntry))
 def list_history(request: Call, report_id: UUID, query: Query[Paging]) -> HttpResponse:
     """Who did what on which revision, oldest first."""
@@ -72,6 +91,19 @@ def download_trajectory(request: Call, report_id: UUID) -> HttpResponse:
     For anyone but the owner, `name`, `input`, `output` and `error` are empty.
     """
     return attachment(trajectory_download(request.auth, find_report(request, report_id)))
+
+
+def _note(note: models.Note, passages: list[models.Passage]) -> Json:
+    return {
+        "text": note.text,
+        "kind": note.kind,
+        "item": note.item or None,
+        "agent": note.agent,
+        "passages": [
+            {"number": p.number, "url": p.source.url, "page": p.page, "text": p.text}
+            for p in passages
+        ],
+    }
 
 
 def _entry(entry: models.HistoryEntry) -> Json:

@@ -11,7 +11,9 @@ from pydantic import BaseModel, Field
 
 from agents.paper.draft import Verdict
 from agents.paper.paper import SignOff
+from agents.run.brief import Item
 from agents.run.decisions import Gate
+from agents.run.depth import Depth
 from reports import models
 from reports.workflow import access, privacy
 
@@ -47,6 +49,15 @@ class Usage(Spent):
     agents: dict[str, Spent]
 
 
+class Brief(BaseModel):
+    words: int | None
+    language: str
+    file_name: str | None
+    items: list[Item] = Field(
+        description="The checklist. Empty until the request is read, or if it is private to you."
+    )
+
+
 class Report(BaseModel):
     id: UUID
     question: str
@@ -55,6 +66,8 @@ class Report(BaseModel):
     strategy: str
     language: str
     words: int | None = Field(description="The length asked for. Null for a short format.")
+    depth: Depth
+    brief: Brief
     gates: list[Gate] = Field(description="Those asked for, and those that the site requires.")
     status: models.Status
     error: str = Field(description="Why it failed. Empty in any other status.")
@@ -96,7 +109,7 @@ def reports_json(ids: Sequence[UUID], reader: models.User | None) -> list[Json]:
             *("id", "question", "title", "strategy", "parameters", "status", "error", "seconds"),
             *("usage", "parent_id", "comparison_id", "created_at", "finished_at", "draft_id"),
             *("owner__username", "document__file_name", "document__text", "document__sha256"),
-            *("document__sign_offs", "is_open"),
+            *("document__sign_offs", "is_open", "brief"),
         )
     }
     sources, drafted = _sources(ids), _drafts([row["draft_id"] for row in rows.values()])
@@ -124,6 +137,13 @@ def _report(row: Any, sources: list[Json], draft: Json) -> Json:
         "strategy": row["strategy"],
         "language": asked.get("language", "en"),
         "words": asked.get("words"),
+        "depth": asked.get("depth", "standard"),
+        "brief": {
+            "words": asked.get("words"),
+            "language": asked.get("language", "en"),
+            "file_name": asked.get("file_name") or None,
+            "items": row["brief"]["items"] if row["brief"] and row["is_open"] else [],
+        },
         "gates": asked.get("gates", []),
         "status": row["status"],
         "error": row["error"],

@@ -8,6 +8,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from agents.errors import FootnoteError
+from agents.run.depth import EFFORTS
 from reports.models import Report, Status, User
 from reports.operations.database import prepare
 
@@ -22,6 +23,7 @@ class Command(BaseCommand):
         add = parser.add_argument
         add("question")
         add("--strategy", metavar="S", help="default: hierarchical with a model, else digest")
+        add("--depth", choices=list(EFFORTS), help="how far research goes; default: standard")
         add("--words", metavar="N", type=int, help="default: what the question says, else 800")
         add("--language", metavar="L", help="a code or a name; default: the question's")
         add("--source", metavar="S", action="append", default=[], help="a source to search")
@@ -43,6 +45,7 @@ class Command(BaseCommand):
         order = Order(
             question=question,
             strategy=options["strategy"],
+            depth=options["depth"],
             words=options["words"],
             language=options["language"],
             sources=options["source"],

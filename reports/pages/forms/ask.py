@@ -12,6 +12,7 @@ from agents.kit.contracts import Source, Strategy
 from agents.kit.registry import Registry
 from agents.text.language import LANGUAGES
 from reports.models import Policy, User
+from reports.pages.display.depths import PURPOSES, forecasts
 from reports.pages.forms.fields import (
     Files,
     Form,
@@ -104,6 +105,9 @@ class AskForm(Form):
     uploads = Files(label="Attach files", required=False)
     # The collection that holds the files of an earlier, refused attempt.
     attached = forms.UUIDField(required=False, widget=forms.HiddenInput)
+    # Who typed it: a form that outlives its login goes back to nobody else.
+    asker = forms.CharField(required=False, widget=forms.HiddenInput)
+    depth = forms.ChoiceField(label="Depth", required=False, choices=list(PURPOSES.items()))
     # Plugins are checked by the workflow, which can say why one is missing.
     strategy = forms.CharField(label="Strategy", required=False)
     compare_with = forms.Field(label="Compare with", required=False, widget=forms.SelectMultiple)
@@ -150,7 +154,8 @@ class AskForm(Form):
         registry: Registry,
         initial: dict[str, Any],
     ) -> None:
-        self.defaults = {"strategy": default_strategy(registry), "gates": ["draft"]}
+        self.defaults: dict[str, Any] = {"strategy": default_strategy(registry), "gates": ["draft"]}
+        self.defaults |= {"depth": "standard", "asker": str(user.pk)}
         super().__init__(data, initial=self.defaults | initial)
         self.registry, self.policy = registry, Policy.current()
         self.usable = list(usable_collections(user))
@@ -180,6 +185,14 @@ class AskForm(Form):
         return Choice(
             name, plugin.label(), checked, plugin.description(), plugin.needs(), options=options
         )
+
+    @property
+    def depths(self) -> list[Choice]:
+        chosen = self["depth"].value() or self.defaults["depth"]
+        return [
+            Choice(depth, depth.capitalize(), depth == chosen, f"{PURPOSES[depth]} {forecast}.")
+            for depth, forecast in forecasts(self.registry.config).items()
+        ]
 
     @cached_property
     def rivals(self) -> list[Choice]:

@@ -1,5 +1,6 @@
 """One form for each kind of gate. All that a reviewer types is in it, so none of it is lost."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -150,6 +151,9 @@ class DraftForm(DecisionForm):
         return edited | ({"revise": "You have commented on a section"} if self.notes else {})
 
 
+LIST_MARK = re.compile(r"^(?:#+|[-*•]|\d{1,2}[.)])\s+")
+
+
 class SectionForm(Form):
     heading = Text(label="Heading", required=False, widget=line())
     queries = Lines(label="Queries, one on each line", required=False)
@@ -164,11 +168,19 @@ class PlanForm(DecisionForm):
     """`arrange` adds, removes or moves a section and decides nothing. `approach` picks one."""
 
     title = Text(label="Title", required=False, widget=line())
+    headings = Lines(
+        label="Headings, one on each line",
+        required=False,
+        help_text="Saving puts these in place of the sections above, in this order.",
+        widget=box(5),
+    )
 
     def prepare(self) -> None:
         self.plan = Plan.model_validate(self.payload["plan"])
         self.initial["title"] = self.plan.title
-        self.shown = self.plan.model_dump(include={"title", "sections"})
+        self.shown = self.plan.model_dump(
+            include={"title": True, "sections": {"__all__": set(SectionForm.base_fields)}}
+        )
         self.outline = self._typed_outline() if "title" in self.data else self.shown
         rows = self.outline["sections"]
         focus = _arrange(rows, self.data["arrange"]) if "arrange" in self.data else None
@@ -188,6 +200,10 @@ class PlanForm(DecisionForm):
     @property
     def edited(self) -> dict[str, Any]:
         rows = [row for row in self.outline["sections"] if any(row.values())]
+        if own := self.fields["headings"].to_python(self.data.get("headings")):
+            queries = {row["heading"].casefold(): row["queries"] for row in rows}
+            headings = (LIST_MARK.sub("", text) for text in own)
+            rows = [{"heading": h, "queries": queries.get(h.casefold(), [])} for h in headings]
         return self.outline | {"sections": rows}
 
     def value(self, action: str) -> Any:

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.text import Truncator
 
@@ -14,6 +14,7 @@ from agents.kit.contracts import Strategy
 from agents.kit.registry import Registry
 from agents.run.request import DEFAULT_WORDS
 from agents.run.wishes import read_wishes
+from agents.run.wishes.files import safe_file_name
 from agents.text.language import detect_language
 from reports.collections.files import safe_name
 from reports.collections.indexing import index_in_background
@@ -25,7 +26,7 @@ from reports.pages.views.collections import store_uploads
 from reports.pages.views.shared import REFUSED, UserRequest, refuse, visible_report
 from reports.workflow import comparisons, filing
 from reports.workflow.access import usable_collections
-from reports.workflow.orders import default_sources, safe_file_name
+from reports.workflow.orders import default_sources
 
 # Each is offered when its strategy is ready, and named for it.
 EXAMPLES = {
@@ -37,10 +38,20 @@ EXAMPLES = {
 }
 # The workflow's names for the fields that this form calls something else.
 FIELDS = {"options": "strategy", "strategies": "compare_with", "reviewers": "gates"}
+UNSENT, MOST_KEPT_CHARS = "unsent_question", 200_000
+
+
+def ask(request: UserRequest) -> HttpResponse:
+    """A form that is sent after its login has expired waits in the session for the next one."""
+    if request.method == "POST" and not request.user.is_authenticated:
+        typed = request.POST.urlencode()
+        if len(typed) <= MOST_KEPT_CHARS:
+            request.session[UNSENT] = {"form": typed, "had_files": bool(request.FILES)}
+    return _ask(request)
 
 
 @login_required
-def ask(request: UserRequest) -> HttpResponse:
+def _ask(request: UserRequest) -> HttpResponse:
     registry, status = current_registry(), 200
     if request.method == "POST":
         form, refusals = _submitted(request, registry)
@@ -55,6 +66,8 @@ def ask(request: UserRequest) -> HttpResponse:
                     form.add_error(field, str(error))
                 else:
                     status = refuse(form, error)
+    elif unsent := _unsent(request):
+        form = AskForm(unsent, user=request.user, registry=registry, initial={})
     else:
         initial = _initial(request, registry)
         form = AskForm(None, user=request.user, registry=registry, initial=initial)
@@ -69,6 +82,16 @@ def ask(request: UserRequest) -> HttpResponse:
         "kept_files": attached.files.values_list("name", flat=True) if attached else [],
     }
     return render(request, "pages/ask.html", context, status=status)
+
+
+def _unsent(request: UserRequest) -> QueryDict | None:
+    kept = request.session.pop(UNSENT, {})
+    typed = QueryDict(kept.get("form"))
+    if typed.get("asker") != str(request.user.pk):
+        return None
+    advice = "Attach your files again, and start it." if kept["had_files"] else "Start it now."
+    messages.info(request, f"Your login had expired, and your question is kept. {advice}")
+    return typed
 
 
 def _file(request: UserRequest, form: AskForm) -> HttpResponse:
@@ -126,7 +149,7 @@ def _initial(request: UserRequest, registry: Registry) -> dict[str, Any]:
 def _copy_of(request: UserRequest, report: Report, registry: Registry) -> dict[str, Any]:
     order = filing.order_of(report)
     initial, wishes = order.model_dump(), read_wishes(order.question)
-    # What followed from the question is left blank, so that it follows from an edited one too.
+    # A report filed before briefs does not say which of its fields followed from the question.
     implied = {
         "words": wishes.words or DEFAULT_WORDS,
         "language": wishes.language or detect_language(order.question),

@@ -97,7 +97,7 @@ def test_a_tool_is_offered_gated_and_kept_as_evidence(
 ):
     model.on(lambda prompt: prompt.tools, ToolCall("almanac", SPAN), times=1)
     report = research(strategy="react", words=50, gates=["tools"])
-    assert {"days", "almanac"} <= model.prompts[0].tools.keys()
+    assert {"days", "almanac"} <= next(p for p in model.prompts if p.tools).tools.keys()
     gate = report.approvals.get()
     assert (gate.payload["tool"], gate.payload["arguments"]) == ("almanac", SPAN)
     assert not Passage.objects.exists()

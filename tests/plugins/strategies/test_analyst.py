@@ -114,7 +114,7 @@ def test_a_short_format_has_no_sections(model, shape):
 def test_no_table_is_a_clear_failure(model):
     with pytest.raises(FootnoteError, match="hold no table"):
         Trial(Analyst, QUESTION, model=model).run()
-    assert not model.prompts
+    assert len(model.prompts) == 1, "Only the request was read."
 
 
 @pytest.mark.parametrize(
