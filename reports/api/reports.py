@@ -6,6 +6,7 @@ from uuid import UUID
 from django.http import HttpResponse
 from ninja import Field, Query, Router, Status
 
+from agents.run.depth import Depth
 from reports import models
 from reports.api.http import Body, Call, Names, Paging, listing
 from reports.api.schemas import Json, Report, report_json, reports_json
@@ -35,6 +36,7 @@ class FollowUp(Body):
 
     question: str
     strategy: str | None = None
+    depth: Depth | None = None
     sources: list[str] | None = None
     collections: list[UUID] | None = None
     reviewers: dict[str, list[str]] | None = None

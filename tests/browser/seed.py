@@ -4,6 +4,7 @@ import json
 
 from django.urls import reverse
 
+from agents.run.brief import Brief, Item
 from agents.text.labels import labels_for
 from reports.collections.files import add_file
 from reports.collections.indexing import index_pending
@@ -35,6 +36,15 @@ def seed(password):
     earlier = samples.add_revision(waiting, "plan", samples.plan_of("An earlier title"))
     gates += samples.await_sign_off(waiting)
 
+    items = [
+        Item(text="How much steel the piles of each quay have lost", status="answered"),
+        Item(text="A comparison table of the repair methods, with their costs", status="partly"),
+        Item(text="Who must pay", status="unanswered"),
+    ]
+    Report.objects.update(brief=Brief(items=items, audience="the board").model_dump())
+    report.notes.create(text="The north quay's piles have lost 12 mm.", item=1, passages=[1])
+    report.notes.create(text="No contract says who pays.", item=3, kind="gap")
+
     collection = owner.collections.create(name="Surveys")
     add_file(collection, "survey.txt", samples.PASSAGE.encode())
     add_file(collection, "empty.txt", b"")
@@ -47,6 +57,7 @@ def seed(password):
         name: reverse(name) for name in ("account", "settings", "policy", "people", "plugins")
     }
     pages |= {
+        "notes": reverse("notes", args=[report.pk]),
         "arabic": arabic.get_absolute_url(),
         "progress": reverse("progress", args=[waiting.pk]),
         "changes": reverse("plan", args=[waiting.pk, earlier.number]),

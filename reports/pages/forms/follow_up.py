@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from agents.kit.contracts import Source, Strategy
+from agents.run.depth import EFFORTS
 from reports.configuration.current import current_registry
 from reports.models import Report
 from reports.pages.forms.fields import Form, PeoplePicker, Text, box, everyone, people_field
@@ -38,6 +39,8 @@ class FollowUpForm(QuestionForm):
         collections = {str(one.pk): one.name for one in usable_collections(report.owner)}
         super().__init__(data)
         self.fields["strategy"] = forms.ChoiceField(choices=strategies.items(), required=False)
+        depths = [(depth, depth.capitalize()) for depth in EFFORTS]
+        self.fields["depth"] = forms.ChoiceField(choices=depths, required=False)
         self.fields["collections"] = _boxes("Files", collections)
         if sources:
             self.fields["sources"] = _boxes("Web sources", sources)
@@ -45,11 +48,12 @@ class FollowUpForm(QuestionForm):
             self.fields[field] = people_field(f"Who signs off as {role}", everyone())
         earlier = {
             "strategy": [order.strategy],
+            "depth": [order.depth],
             "collections": list(map(str, order.collections)),
             "sources": order.sources,
             **{field: order.reviewers.get(role, []) for field, role in self.roles.items()},
         }
-        self.initial = earlier | {"strategy": order.strategy}
+        self.initial = earlier | {"strategy": order.strategy, "depth": order.depth}
         if data is not None and not self.has_choices:
             # If it is refused, the page shows those earlier choices that can still be made.
             self.data = data.copy()
@@ -69,6 +73,7 @@ class FollowUpForm(QuestionForm):
         files_only = [DOCUMENTS] if DOCUMENTS in self.order.sources else []
         return {
             "strategy": chosen["strategy"] or self.order.strategy,
+            "depth": chosen["depth"] or self.order.depth,
             "collections": list(map(UUID, chosen["collections"])),
             "sources": chosen.get("sources") or files_only,
             "reviewers": {
