@@ -19,6 +19,7 @@ from pydantic import (
 )
 
 from agents.errors import ConfigError
+from agents.validation import explain
 
 DEFAULT_MODEL = "gpt-5.4-mini"
 SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$")
@@ -90,7 +91,7 @@ class Config(BaseModel):
         try:
             return cls.model_validate({**raw, "FOOTNOTE_RAW": raw})
         except ValidationError as error:
-            problems = (f"{e['loc'][0]} is not valid: {e['msg']}." for e in error.errors())
+            problems = (f"{e['loc'][0]} is not valid: {explain(e)}" for e in error.errors())
             raise ConfigError(" ".join(problems)) from None
 
     def get(self, name: str, default: str = "") -> str:

@@ -9,3 +9,4 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 handler400 = "reports.serving.refusals.bad_request"
+handler500 = "reports.serving.refusals.server_error"

@@ -2,7 +2,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
     from agents.run.plan import Plan
 
-API_VERSION = 1
+# A release that adds to the API raises the first. Only one that breaks it raises the second.
+API_VERSION, OLDEST_API_VERSION = 1, 1
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ class Plugin(ABC):
 
     kind: ClassVar[str]
     name: ClassVar[str]
-    api_version: ClassVar[int]
+    # The version that it was written for, or all that it works with.
+    api_version: ClassVar[int | Collection[int]]
     title: ClassVar[str] = ""
     settings: ClassVar[Sequence[Setting]] = ()
 

@@ -1,7 +1,5 @@
 """Finding plugins. One that is broken is reported by name and keeps no other from loading."""
 
-import inspect
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -10,11 +8,11 @@ from typing import TypeVar
 
 from agents.config import Config
 from agents.errors import ConfigError
-from agents.kit.contracts import API_VERSION, Plugin
+from agents.kit.contracts import Plugin
+from agents.kit.vetting import fault_in_class, fault_in_use
 
 GROUP = "footnote.plugins"
 DISTRIBUTION = "footnote-research"
-NAME = re.compile(r"[a-z][a-z0-9_-]{0,49}")
 
 P = TypeVar("P", bound=Plugin)
 
@@ -42,7 +40,7 @@ def load_entries(points: Iterable[EntryPoint]) -> list[Entry]:
         package, version = (point.dist.name, point.dist.version) if point.dist else ("", "")
         try:
             plugin = point.load()
-            problem = _problem_with(plugin, entries)
+            problem = fault_in_class(plugin) or _name_clash(plugin, entries)
         except (Exception, SystemExit) as error:
             problem = f"It failed to import: {type(error).__name__}: {error}"
         if problem:
@@ -52,18 +50,7 @@ def load_entries(points: Iterable[EntryPoint]) -> list[Entry]:
     return entries
 
 
-def _problem_with(plugin: object, loaded: list[Entry]) -> str:
-    if not (inspect.isclass(plugin) and issubclass(plugin, Plugin) and hasattr(plugin, "kind")):
-        return "Its entry point must name a Strategy, Source, Exporter, Checker or Tool subclass."
-    if (wanted := getattr(plugin, "api_version", None)) != API_VERSION:
-        return (
-            f"It wants plugin API version {wanted}, and this Footnote has {API_VERSION}. "
-            "Install a matching release of the plugin."
-        )
-    if not NAME.fullmatch(getattr(plugin, "name", "")):
-        return "Give it a `name` of lower-case letters, digits, hyphens and underscores."
-    if inspect.isabstract(plugin):
-        return f"It must define {', '.join(sorted(plugin.__abstractmethods__))}."
+def _name_clash(plugin: type[Plugin], loaded: list[Entry]) -> str:
     for entry in loaded:
         if entry.key == f"{plugin.kind}:{plugin.name}":
             return f"The name {plugin.name} is already used by {entry.package}. Rename the plugin."
@@ -85,24 +72,43 @@ class Registry:
         self.entries = installed() if entries is None else entries
 
     def all(self, kind: type[P]) -> dict[str, P]:
+        """Those that are switched on and not broken."""
         return {
             entry.name: entry.plugin(self.config)
             for entry in self.entries
-            if entry.plugin and issubclass(entry.plugin, kind) and self._allows(entry)
+            if entry.plugin
+            and issubclass(entry.plugin, kind)
+            and self._allows(entry)
+            and not self.problem_with(entry)
         }
+
+    def problem_with(self, entry: Entry, *, compiling: bool = True) -> str:
+        """Why a plugin is broken, or an empty string."""
+        if not entry.plugin:
+            return self.config.redact(entry.problem)
+        # Tests compile the built-in graphs, so no command has to wait for that.
+        compiling &= entry.package != DISTRIBUTION
+        return fault_in_use(entry.plugin, self.config, compiling=compiling)
 
     def ready(self, kind: type[P]) -> dict[str, P]:
         """Those that need nothing more to work."""
         return {name: plugin for name, plugin in self.all(kind).items() if not plugin.needs()}
 
-    def get(self, kind: type[P], name: str) -> P:
-        """Return a plugin that is ready for use, or say why it is not."""
-        plugins = self.all(kind)
-        if name not in plugins:
-            raise ConfigError(f"{self._why_absent(kind, name)} Choose from: {', '.join(plugins)}.")
-        if needs := plugins[name].needs():
+    def get(self, kind: type[P], name: str, *, compiling: bool = False) -> P:
+        """Return a plugin that is ready for use, or say why it is not.
+
+        `compiling` also tries a strategy's graph, which a run finds out for itself.
+        """
+        entry = next((entry for entry in self.entries if entry.key == f"{kind.kind}:{name}"), None)
+        if not (entry and entry.plugin and issubclass(entry.plugin, kind) and self._allows(entry)):
+            others = ", ".join(self.all(kind))
+            raise ConfigError(f"{self._why_absent(kind, name)} Choose from: {others}.")
+        if problem := self.problem_with(entry, compiling=compiling):
+            raise ConfigError(f"The {kind.kind} {name} is broken. {problem}")
+        plugin = entry.plugin(self.config)
+        if needs := plugin.needs():
             raise ConfigError(f"The {kind.kind} {name} cannot be used yet. {needs}")
-        return plugins[name]
+        return plugin
 
     def _allows(self, entry: Entry) -> bool:
         listed = self.config.sources

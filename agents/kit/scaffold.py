@@ -8,7 +8,8 @@ from string import Template
 
 from agents.errors import FootnoteError
 from agents.kit.contracts import API_VERSION
-from agents.kit.registry import DISTRIBUTION, NAME, installed
+from agents.kit.registry import DISTRIBUTION, installed
+from agents.kit.vetting import NAME
 
 FILES = {
     "pyproject.toml": "pyproject.toml",

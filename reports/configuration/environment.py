@@ -91,7 +91,9 @@ def database(home: Path) -> dict[str, Any]:
             "connect_timeout": 10,
             # Tells one Footnote process from another, and from other clients.
             "application_name": f"footnote-{secrets.token_hex(4)}",
-            "pool": {"min_size": 1, "max_size": 24},
+            # The pool doubles its pause after each failed connection. Giving up early starts it
+            # afresh, so it notices within seconds that the database is back.
+            "pool": {"min_size": 1, "max_size": 24, "timeout": 8, "reconnect_timeout": 3},
             **config.get("OPTIONS", {}),
         }
     return config

@@ -1,4 +1,4 @@
-"""The state of every installed plugin. Asking runs strangers' code, so any of it may fail."""
+"""The state of every installed plugin."""
 
 from dataclasses import dataclass
 
@@ -47,29 +47,22 @@ def _examine(entry: Entry, registry: Registry) -> Standing:
     from agents.kit.diagram import graph_svg
 
     config = registry.config
-    standing = Standing(entry, entry.key not in registry.disabled, problem=entry.problem)
-    if entry.plugin:
-        doing = "It failed to say what it needs"
-        try:
-            plugin = entry.plugin(config)
-            standing.needs = plugin.needs()
-            if isinstance(plugin, Strategy):
-                doing = "Its graph could not be built"
-                standing.picture = graph_svg(plugin)
-                if not standing.picture:
-                    # The drawing keeps the reason to itself.
-                    plugin.build().compile()
-        except (Exception, SystemExit) as error:
-            standing.problem = f"{doing}: {type(error).__name__}: {error}"
+    problem = registry.problem_with(entry)
+    standing = Standing(entry, entry.key not in registry.disabled, problem=problem)
+    if entry.plugin and not problem:
+        plugin = entry.plugin(config)
+        standing.needs = config.redact(plugin.needs() or "")
+        standing.picture = graph_svg(plugin) if isinstance(plugin, Strategy) else ""
     if standing.kind == "source" and config.sources:
         standing.is_unlisted = entry.name not in config.sources
-    standing.needs, standing.problem = map(config.redact, (standing.needs, standing.problem))
     return standing
 
 
 @transaction.atomic
-def switch(registry: Registry, key: str, on: bool) -> None:
-    if not any(entry.plugin and entry.key == key for entry in registry.entries):
+def switch(registry: Registry, key: str, on: bool) -> str:
+    """Return the plugin's label."""
+    plugin = next((entry.plugin for entry in registry.entries if entry.key == key), None)
+    if plugin is None:
         raise Invalid("That plugin is not installed, or did not load.")
     if key == ESSENTIAL and not on:
         raise Invalid("The text exporter cannot be switched off: publishing needs it.")
@@ -77,3 +70,4 @@ def switch(registry: Registry, key: str, on: bool) -> None:
     others = set(policy.disabled_plugins) - {key}
     policy.disabled_plugins = sorted(others if on else others | {key})
     policy.save(update_fields=["disabled_plugins"])
+    return plugin.label()

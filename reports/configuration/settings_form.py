@@ -129,8 +129,8 @@ def _problem_with(name: str, value: str) -> str:
         # Any address is held to the rule for the model's.
         Config.load({ADDRESS if name.endswith("_URL") else name: value})
     except ConfigError as error:
-        reason = str(error).partition(" is not valid: ")[2].removeprefix("Value error, ")
+        reason = str(error).partition(" is not valid: ")[2]
         if name.endswith("_URL") and name != ADDRESS:
-            reason = "write a full address that starts with http:// or https://."
+            reason = "Write a full address that starts with http:// or https://."
         return f"{name} is not valid: {reason}"
     return ""

@@ -6,7 +6,6 @@ from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from reports.accounts.guards import administrators_only
@@ -81,8 +80,10 @@ def plugins(request: HttpRequest) -> HttpResponse:
 def switch_plugin(request: HttpRequest) -> HttpResponse:
     key, on = request.POST.get("plugin", ""), request.POST.get("state") == "on"
     try:
-        switch(current_registry(), key, on)
+        label = switch(current_registry(), key, on)
     except Invalid as error:
         messages.error(request, str(error))
-        return redirect("plugins")
-    return redirect(f"{reverse('plugins')}#{key}")
+    else:
+        effect = "on" if on else "off: nobody can use it until you switch it on again"
+        messages.success(request, f"{label} is switched {effect}.")
+    return redirect("plugins")

@@ -1,40 +1,17 @@
 """Who is at the other end of a socket, and what they may still see."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from importlib import import_module
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 from uuid import UUID
 
 from django.conf import settings
-from django.contrib.auth import get_user
 from django.db.models import BooleanField, ExpressionWrapper
-from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
-from reports.accounts.tokens import user_for
-from reports.models import User
+from reports.accounts.credentials import Credential, headers_of
 from reports.workflow.access import inbox, open_to, visible_reports
-
-
-@dataclass(frozen=True)
-class Credential:
-    """A token or a login session. It is kept, so that it can be checked again."""
-
-    token: str = field(default="", repr=False)
-    session_key: str = field(default="", repr=False)
-
-    def user(self) -> User | None:
-        if self.token:
-            return user_for(self.token)
-        request = HttpRequest()
-        request.session = import_module(settings.SESSION_ENGINE).SessionStore(self.session_key)
-        # Django flushes a session whose password is outdated. One that is changing its own
-        # password looks so for a moment, and must not be logged out by its socket.
-        request.session.flush = lambda: None  # type: ignore[method-assign]
-        user = get_user(request)
-        return user if isinstance(user, User) else None
 
 
 @dataclass(frozen=True)
@@ -48,15 +25,11 @@ class Standing:
 
 
 def credential_of(scope: Mapping[str, Any]) -> Credential | None:
-    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-    if "authorization" in headers:
-        # A browser cannot add this header to a socket, so another site cannot be behind it.
-        scheme, _, token = headers["authorization"].partition(" ")
-        is_bearer = scheme.lower() == "bearer" and token.strip()
-        return Credential(token=token.strip()) if is_bearer else None
-    key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
-    trusted = is_our_origin(headers.get("origin", ""), headers.get("host", ""))
-    return Credential(session_key=key) if key.isalnum() and trusted else None
+    headers = headers_of(scope)
+    credential = Credential.sent_in(headers)
+    # A browser cannot add a token to a socket, so another site cannot be behind one.
+    is_trusted = is_our_origin(headers.get("origin", ""), headers.get("host", ""))
+    return credential if credential and (credential.token or is_trusted) else None
 
 
 def is_our_origin(origin: str, host: str) -> bool:

@@ -16,8 +16,9 @@ from uuid import UUID
 
 from django.db import connections
 
+from reports.accounts.credentials import Credential
 from reports.live.announcements import Announcements, Listener
-from reports.live.credentials import Credential, standing_of
+from reports.live.credentials import standing_of
 from reports.live.reading import News, encode, read_news
 from reports.live.watchers import GONE, LOGGED_OUT, Watcher
 from reports.precedence import going_ahead

@@ -5,7 +5,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from reports.live.credentials import Credential
+from reports.accounts.credentials import Credential
 from reports.live.reading import News
 
 # The credential is no longer valid, and the report can no longer be seen.

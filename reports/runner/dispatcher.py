@@ -4,16 +4,18 @@ Enqueueing cannot share Django's transaction. So nothing enqueues directly: a ch
 report as queued, and every serving process sweeps for reports that no live worker will run.
 """
 
+import threading
 import uuid
 from collections import Counter
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
 from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
-from sqlalchemy import URL
+from sqlalchemy import URL, Dialect, Engine, event
 
 from reports.models import ACTIVE, Report, Worker
 from reports.runner.workers import ThisWorker
@@ -42,7 +44,7 @@ async def _stretch(report_id: str, stretch: int) -> None:
     await _drive(report_id, stretch)
 
 
-def launch() -> None:
+def launch(stopping: threading.Event) -> None:
     """Start DBOS. Its workflows run on the event loop that calls this."""
     DBOS(
         config={
@@ -52,11 +54,26 @@ def launch() -> None:
             "executor_id": this_worker.id,
             "serializer": DBOSPortableJSONSerializer(),
             "sys_db_pool_size": 5,
+            "db_engine_kwargs": {"pool_timeout": timedelta(days=1).total_seconds()},
             "max_executor_threads": 8,
             "log_level": "ERROR",
         }
     )
     DBOS.launch()
+    if connection.vendor == "postgresql":
+        event.listen(Engine, "do_connect", partial(_connect_patiently, stopping))
+
+
+def _connect_patiently(
+    stopping: threading.Event, dialect: Dialect, record: Any, args: Any, options: Any
+) -> Any:
+    """Outlast an outage here. Told of each failure, DBOS would come to sleep for over a minute."""
+    while True:
+        try:
+            return dialect.connect(*args, **options)
+        except dialect.loaded_dbapi.OperationalError:
+            if stopping.wait(1):
+                raise
 
 
 def open_queue() -> None:

@@ -63,7 +63,7 @@ def _run_loop(ready: "Future[None]", stopping: threading.Event) -> None:
 
 async def _serve(ready: "Future[None]", stopping: threading.Event) -> None:
     async with dispatcher.this_worker.alive():
-        dispatcher.launch()
+        dispatcher.launch(stopping)
         await in_database(dispatcher.open_queue)
         await in_database(indexing.open_queues)
         await in_database(sample_collection)

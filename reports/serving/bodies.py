@@ -1,18 +1,16 @@
 """Refusing oversize requests before Django writes them to disk."""
 
 from collections.abc import Awaitable, Callable
-from importlib import import_module
 from typing import Any
 
 from channels.db import database_sync_to_async
 from django.conf import settings
-from django.contrib.auth import get_user
-from django.http import HttpRequest, parse_cookie
 from django.utils.http import parse_header_parameters
 
-from reports.accounts.tokens import user_for
+from reports.accounts.credentials import Credential, headers_of
 from reports.configuration.current import current_config
-from reports.serving.refusals import refusal, too_much_text
+from reports.runner.database import DATABASE_AWAY
+from reports.serving.refusals import UNAVAILABLE, refusal, too_much_text
 
 Message = dict[str, Any]
 Application = Callable[..., Awaitable[None]]
@@ -91,18 +89,18 @@ class Body:
             raise Refused(f"Upload up to {files} files at a time.")
 
     def _file_limit(self) -> float:
-        scheme, _, token = self.headers.get("authorization", "").partition(" ")
-        cookie = parse_cookie(self.headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
-        request = HttpRequest()
-        request.session = import_module(settings.SESSION_ENGINE).SessionStore(cookie)
-        if (scheme.lower() == "bearer" and user_for(token.strip())) or get_user(request).is_active:
-            return current_config().max_file_mb
+        credential = Credential.sent_in(self.headers)
+        try:
+            if credential and credential.user():
+                return current_config().max_file_mb
+        except DATABASE_AWAY:
+            raise Refused(UNAVAILABLE, 503) from None
         raise Refused("Log in, or send a valid API token, before you upload files.", 401)
 
 
 def limit_bodies(application: Application) -> Application:
     async def limited(scope: Message, receive: Any, send: Any) -> None:
-        headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
+        headers = headers_of(scope)
 
         async def measured() -> Message:
             message = await receive()
@@ -118,8 +116,8 @@ def limit_bodies(application: Application) -> Application:
             await application(scope, measured, send)
         except Refused as refused:
             response = refusal(scope["path"], refused.advice, refused.status)
-            kind = [(b"content-type", response["Content-Type"].encode())]
-            await send({"type": "http.response.start", "status": refused.status, "headers": kind})
+            sent = [(name.lower().encode(), value.encode()) for name, value in response.items()]
+            await send({"type": "http.response.start", "status": refused.status, "headers": sent})
             await send({"type": "http.response.body", "body": response.content})
 
     return limited

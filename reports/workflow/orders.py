@@ -19,6 +19,7 @@ from agents.run.wishes import Wishes, read_wishes
 from agents.run.wishes.files import safe_file_name
 from agents.run.wishes.size import LONGEST_LIST
 from agents.text.language import detect_language, language_code
+from agents.validation import explain
 from reports.workflow.errors import Invalid
 
 DOCUMENTS = "documents"
@@ -141,7 +142,7 @@ def _words(words: int | None, config: Config) -> int:
 
 def _plugin(registry: Registry, kind: type[Any], name: str, field: str) -> Any:
     try:
-        return registry.get(kind, name)
+        return registry.get(kind, name, compiling=True)
     except ConfigError as error:
         raise Invalid(str(error), field) from None
 
@@ -183,6 +184,6 @@ def _options(strategy: Strategy, values: dict[str, Any]) -> dict[str, Any]:
         first = error.errors()[0]
         name, known = ".".join(map(str, first["loc"])), ", ".join(options.model_fields) or "none"
         raise Invalid(
-            f"The option {name} is not valid: {first['msg']}. {strategy.name} takes: {known}.",
+            f"The option {name} is not valid. {explain(first)} {strategy.name} takes: {known}.",
             "options",
         ) from None

@@ -1,10 +1,10 @@
 """What crashes and failing services cost. Real processes, a scripted model, a simulated web.
 
-    python -m tests.benchmarks.faults [kills] [flaky] [cancel] [failover] [--count N] [--seed N]
+    python -m tests.benchmarks.faults [kills] [flaky] [cancel] [failover] [outage] [--count N]
 
 With SUITE_DATABASE_URL and SUITE_REDIS_URL (see .ci/with-servers) all parts run on PostgreSQL
-and Redis; `failover` needs them. Processes are forked with their libraries already imported, so
-a kill during start-up meets Footnote's own start and not Python's imports.
+and Redis; `failover` and `outage` need them. Processes are forked with their libraries imported,
+so a kill during start-up meets Footnote's own start and not Python's imports.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from pathlib import Path
 
 import httpx
 
-from tests.support.databases import NO_SERVERS, has_servers, shared_servers
+from tests.support.databases import NO_SERVERS, has_servers, shared_servers, unreachable
 from tests.support.desk import EVERY_GATE, Desk
 from tests.support.processes import Server, eventually
 from tests.support.troubles import BilledModel, is_writing, make_flaky
@@ -187,16 +187,40 @@ def failover(count=1, seed=1):
     return _spread(seconds)
 
 
+def outage(count=1, seed=1):
+    """The time from PostgreSQL's return, after over a minute away, until a run goes on."""
+    if not has_servers():
+        return {"not measured": NO_SERVERS}
+    dice, seconds, answers = random.Random(seed), [], Counter()
+    for _ in range(count):
+        with site() as (desk, model, _):
+            model.hold = is_writing
+            report = desk.file()
+            eventually(lambda: model.held)
+            with unreachable(desk.server.environment["DATABASE_URL"]):
+                ends_at = time.monotonic() + dice.uniform(65, 130)
+                model.release()
+                answers[desk.api.get("/reports").status_code] += 1
+                time.sleep(ends_at - time.monotonic())
+                calls = len(model.calls)
+            began = time.monotonic()
+            eventually(lambda: model.calls[calls:], 200, 0.02)  # noqa: B023
+            seconds.append(time.monotonic() - began)
+            desk.wait(report)
+            assert desk.lost() == desk.doubled() == []
+    return _spread(seconds) | {"the API's answers meanwhile": answers}
+
+
 def _spread(seconds):
     median, longest = round(statistics.median(seconds), 2), round(max(seconds), 2)
     return {"times": len(seconds), "median, s": median, "longest, s": longest}
 
 
 def main():
-    parts = {part.__name__: part for part in (kills, flaky, cancel, failover)}
+    parts = {part.__name__: part for part in (kills, flaky, cancel, failover, outage)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="|".join(parts), help="default: all")
-    parser.add_argument("--count", type=int, help="kills, runs, cancels or failovers")
+    parser.add_argument("--count", type=int, help="kills, runs, cancels, failovers or outages")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--minutes", type=float, default=math.inf, help="stop killing after these")
     options = parser.parse_args()

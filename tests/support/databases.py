@@ -25,3 +25,17 @@ def shared_servers():
             yield {"DATABASE_URL": own, "REDIS_URL": os.environ["SUITE_REDIS_URL"]}
         finally:
             server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
+def unreachable(url):
+    """The server is the whole suite's, so only this database goes through what a restart does."""
+    name = urlsplit(url).path.lstrip("/")
+    with psycopg.connect(os.environ["SUITE_DATABASE_URL"], autocommit=True) as server:
+        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        cut = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
+        server.execute(cut, [name])
+        try:
+            yield
+        finally:
+            server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")

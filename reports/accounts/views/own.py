@@ -6,13 +6,14 @@ from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from reports.accounts import tokens
 from reports.accounts.forms import ChangePasswordForm, ProfileForm, TokenForm
 from reports.accounts.guards import LoggedInRequest
+from reports.accounts.shown_once import redirect_with_secret, render_with_secret
 from reports.models import Spending
 from reports.workflow.budgets import allowance_of, this_month
 
@@ -24,7 +25,7 @@ def account(request: LoggedInRequest) -> HttpResponse:
     sent = {request.POST.get("action"): request.POST}
     profile = ProfileForm(sent.get("profile"), instance=copy(user))
     password = ChangePasswordForm(user, sent.get("password"))
-    token, secret = TokenForm(sent.get("token")), ""
+    token = TokenForm(sent.get("token"))
     if profile.is_valid():
         profile.save()
         messages.success(request, "Your details are saved.")
@@ -34,18 +35,16 @@ def account(request: LoggedInRequest) -> HttpResponse:
         messages.success(request, "Your password is changed, and other browsers are logged out.")
         return redirect("account")
     if token.is_valid():
-        # Shown in this response, since a redirect would have to keep it somewhere.
-        token, secret = TokenForm(), tokens.issue(user, token.cleaned_data["name"])
+        return redirect_with_secret(request, tokens.issue(user, token.cleaned_data["name"]))
     context = {
         "profile": profile,
         "password": password,
         "token_form": token,
-        "secret": secret,
         "tokens": user.tokens.all(),
         "spent": user.spending.filter(month=this_month()).first() or Spending(),
         "left": allowance_of(user),
     }
-    return render(request, "accounts/account.html", context)
+    return render_with_secret(request, "accounts/account.html", context, "secret")
 
 
 @require_POST

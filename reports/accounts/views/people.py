@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from reports.accounts import invitations, links
 from reports.accounts.forms import InviteForm, PersonForm
 from reports.accounts.guards import LoggedInRequest, administrators_only
+from reports.accounts.shown_once import redirect_with_secret, render_with_secret
 from reports.models import Invitation, User
 from reports.workflow.access import inbox
 from reports.workflow.budgets import this_month
@@ -16,19 +17,17 @@ from reports.workflow.budgets import this_month
 
 @administrators_only
 def people(request: LoggedInRequest) -> HttpResponse:
-    form, link = InviteForm(request.POST if request.method == "POST" else None), ""
+    form = InviteForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        link = _invite(request, form)
-        form = InviteForm()
+        return redirect_with_secret(request, _invite(request, form))
     context = {
         "form": form,
-        "link": link,
         "people": User.objects.order_by("-is_active", "username").prefetch_related("groups"),
         "invitations": invitations.pending().select_related("invited_by"),
         "days": invitations.LIFETIME.days,
         "mail_is_set_up": settings.MAIL_IS_SET_UP,
     }
-    return render(request, "accounts/people.html", context)
+    return render_with_secret(request, "accounts/people.html", context, "link")
 
 
 def _invite(request: LoggedInRequest, form: InviteForm) -> str:

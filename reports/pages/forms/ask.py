@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from agents.kit.contracts import Source, Strategy
 from agents.kit.registry import Registry
 from agents.text.language import LANGUAGES
+from agents.validation import explain
 from reports.models import Policy, User
 from reports.pages.display.depths import PURPOSES, forecasts
 from reports.pages.forms.fields import (
@@ -276,4 +277,4 @@ class AskForm(Form):
             return Order(**given, options=options, reviewers=dict(self._reviewers))
         except ValidationError as error:
             first = error.errors()[0]
-            raise Invalid(f"{first['msg']}.", str(first["loc"][0])) from None
+            raise Invalid(explain(first), str(first["loc"][0])) from None

@@ -3,7 +3,9 @@
 from typing import Any
 
 from django import forms
+from jsonschema import Draft202012Validator
 
+from agents.validation import advice
 from reports.pages.forms.fields import Form, Json, Lines, Text, box, line
 
 Schema = dict[str, Any]
@@ -11,7 +13,7 @@ LONGEST_LINE = 80
 
 
 class SchemaForm(Form):
-    """It only converts. Whoever owns the schema checks the values against it."""
+    """It says beside each field what the schema has against it. Its owner has the last word."""
 
     def __init__(self, schema: Schema, data: Any, *, prefix: str, initial: dict[str, Any]) -> None:
         properties = {
@@ -22,13 +24,27 @@ class SchemaForm(Form):
         super().__init__(
             data if prefix in data else None, prefix=prefix, initial=defaults | initial
         )
-        self.given = initial
+        self.given, self.schema = initial, schema
         for name, part in properties.items():
             field = _field(part, self.initial.get(name))
             field.label = part.get("title") or name.replace("_", " ").capitalize()
             field.help_text = part.get("description", "")
             field.required = field.widget.is_required = False
             self.fields[name] = field
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        errors: Any = Draft202012Validator(self.schema).iter_errors(self.chosen())
+        for error in list(errors):
+            if error.validator == "required" and not error.path:
+                names = [name for name in error.validator_value if name not in error.instance]
+            else:
+                names = list(error.path)[:1]
+            # "Null or this" fails for the reason that "this" does.
+            cause = next((one for one in error.context if one.validator_value != "null"), error)
+            for name in set(names).intersection(self.fields).difference(self.errors):
+                self.add_error(name, advice(cause.validator, cause.validator_value))
 
     def chosen(self) -> dict[str, Any]:
         """The given values with the user's changes. A field left blank takes its default."""

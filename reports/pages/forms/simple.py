@@ -12,7 +12,6 @@ from reports.pages.forms.fields import (
     Files,
     Form,
     Text,
-    box,
     everyone,
     line,
     people_field,
@@ -51,15 +50,6 @@ class ShareForm(Form):
     def __init__(self, *args: Any, owner: str, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         set_choices(self, "names", (choice for choice in everyone() if choice[0] != owner))
-
-
-class FollowUpForm(Form):
-    question = Text(
-        label="Ask a follow-up",
-        help_text="It remembers this conversation and starts from this report's evidence.",
-        error_messages={"required": "Type a question."},
-        widget=box(2, placeholder="And what about…"),
-    )
 
 
 class UploadForm(Form):

@@ -21,7 +21,7 @@ def join(link, username="newcomer", password="a long pass phrase", client=None):
 
 def invite(client, administrator, **form):
     client.force_login(administrator)
-    return client.post(reverse("people"), form)
+    return client.post(reverse("people"), form, follow=True)
 
 
 def test_first_link_makes_an_administrator_who_adopts_earlier_work(client):

@@ -11,7 +11,10 @@ pytestmark = pytest.mark.django_db
 
 def test_token_is_shown_once_stored_hashed_and_revocable(client, owner):
     client.force_login(owner)
-    response = client.post(reverse("account"), {"action": "token", "name": "<b>Laptop</b>"})
+    response = client.post(
+        reverse("account"), {"action": "token", "name": "<b>Laptop</b>"}, follow=True
+    )
+    assert response.redirect_chain, "A reload would make another."
     secret = response.context["secret"]
     assert secret in response.text
     assert "no-store" in response["Cache-Control"]

@@ -1,10 +1,13 @@
 import pytest
 from django.urls import reverse
+from langgraph.graph import START, StateGraph
 
+from agents.api import State
 from agents.kit import registry
 from agents.kit.contracts import Exporter, Strategy
 from agents.kit.registry import Entry
 from reports.configuration.current import current_registry
+from tests.reports.staging import Api
 
 pytestmark = pytest.mark.django_db
 
@@ -12,7 +15,7 @@ pytestmark = pytest.mark.django_db
 class Unbuildable(Strategy):
     """Its description has <markup>."""
 
-    name, api_version = "unbuildable", 1
+    name, api_version, needs_model = "unbuildable", 1, False
 
     def build(self):
         raise RuntimeError("no <graph> today")
@@ -23,6 +26,13 @@ class Unsure(Unbuildable):
 
     def needs(self):
         raise KeyError("licence")
+
+
+class Dangling(Unbuildable):
+    name = "dangling"
+
+    def build(self):
+        return StateGraph(State).add_node("write", lambda state: {}).add_edge(START, "nowhere")
 
 
 def switch(client, key, state):
@@ -42,7 +52,7 @@ def test_every_user_sees_plugins_with_needs_and_graphs_but_no_switch(client, own
 
 
 def test_broken_plugins_are_named_and_the_page_opens(client, owner, monkeypatch):
-    entries = [Entry(p.name, "stranger", "2.0", p) for p in (Unbuildable, Unsure)]
+    entries = [Entry(p.name, "stranger", "2.0", p) for p in (Unbuildable, Unsure, Dangling)]
     entries.append(Entry("absent", "stranger", "2.0", problem="It failed to import: no module"))
     monkeypatch.setattr(registry, "installed", lambda: entries)
     client.force_login(owner)
@@ -51,13 +61,20 @@ def test_broken_plugins_are_named_and_the_page_opens(client, owner, monkeypatch)
     assert "failed to say what it needs: KeyError" in page
     assert "It failed to import: no module" in page
     assert "<markup>" not in page
+    assert "unknown node `nowhere`" in page
+    assert "Ready" not in page
+    assert client.get(reverse("ask")).status_code == 200
+    refused = Api(owner).post("/reports", question="Tides?", strategy="dangling")
+    assert "The strategy dangling is broken" in refused.json()["detail"]
 
 
 def test_administrator_switches_a_plugin_off_and_on(client, administrator):
     client.force_login(administrator)
     switch(client, "exporter:pdf", "off")
     assert "pdf" not in current_registry().all(Exporter)
-    assert "Switch on" in client.get(reverse("plugins")).text
+    page = client.get(reverse("plugins")).text
+    assert "Switch on" in page
+    assert "is switched off" in page
     switch(client, "exporter:pdf", "on")
     assert "pdf" in current_registry().all(Exporter)
 

@@ -1,16 +1,14 @@
 """Processes with homes of their own, which share only PostgreSQL and Redis."""
 
-import os
 import shutil
 import signal
 import subprocess
 import time
 from contextlib import ExitStack
 
-import psycopg
 import pytest
 
-from tests.support.databases import NO_SERVERS, has_servers, shared_servers
+from tests.support.databases import NO_SERVERS, has_servers, shared_servers, unreachable
 from tests.support.desk import EVERY_GATE, Desk
 from tests.support.processes import Process, Server, eventually, free_port
 from tests.support.troubles import is_writing
@@ -119,17 +117,10 @@ def test_runs_go_on_when_redis_goes_away(machine, model, tmp_path):
 def test_a_run_outlasts_a_restart_of_postgresql(machine, model):
     desk = Desk(machine())
     start_writing(desk, model)
-    name = desk.server.environment["DATABASE_URL"].split("?")[0].rpartition("/")[2]
-
-    # The server is the whole suite's, so only this database goes through what a restart does.
-    with psycopg.connect(os.environ["SUITE_DATABASE_URL"], autocommit=True) as postgres:
-        postgres.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
-        cut = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
-        postgres.execute(cut, [name])
+    with unreachable(desk.server.environment["DATABASE_URL"]):
         model.release()
         eventually(lambda: not model.held)
         time.sleep(1)
-        postgres.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
 
     desk.finish()
     desk.wait(desk.file())

@@ -1,4 +1,5 @@
 import logging
+from types import SimpleNamespace
 
 import pytest
 from django.db import OperationalError, connection
@@ -65,3 +66,23 @@ def test_the_log_hides_keys_from_the_environment_and_the_settings_page(monkeypat
     assert formatter.format(record).endswith(
         "Sent [redacted]\nValueError: ?api_key=[redacted]&other=[redacted]"
     )
+
+
+def test_the_health_check_fails_on_a_full_disk(client, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda folder: SimpleNamespace(free=0))
+    response = client.get("/healthz")
+    assert (response.status_code, response.text) == (503, "The disk is full.\n")
+
+
+@pytest.mark.parametrize(("path", "kind"), [("/api/v1/reports", "json"), ("/reports/", "html")])
+def test_without_the_database_callers_are_told_to_come_back(path, kind, client, owner):
+    def fail(*args):
+        raise OperationalError
+
+    client.force_login(owner)
+    client.raise_request_exception = False
+    with connection.execute_wrapper(fail):
+        response = client.get(path, headers={"authorization": "Bearer fn_any"})
+    assert (response.status_code, response["Retry-After"]) == (503, "10")
+    assert kind in response["Content-Type"]
+    assert "Try again" in response.text
