@@ -1,15 +1,17 @@
 """Finding the tables in a grid: what is title, column names, data and notes."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, compress
+from itertools import compress, pairwise
 from statistics import median_high
 
-from agents.reading.grids import Cell, Grid, Row
+from agents.reading.grids import COVERED, Cell, Grid, Row
 from agents.reading.job import Extract
+from agents.reading.outline import Block, Heading, Table
+from agents.reading.regions import is_year, side_by_side, with_sections
 from agents.reading.tidy import table_lines
-from agents.reading.values import MISSING, UNIT, is_value
+from agents.reading.values import MISSING, UNIT, date_readings, is_value
 
 NOTE = re.compile(
     r"(?i)[*#©†]|(?:sources?|notes?|quelle|источник|generated|exported|printed|end of|page \d)\b"
@@ -28,42 +30,52 @@ class Frame:
 
 
 def frames_of(grid: Grid) -> Iterator[Frame]:
-    rows = grid.rows
-    while rows:
-        start = _header_position(rows[:LOOKAHEAD])
-        titles, first, body = rows[:start], rows[start], rows[start + 1 :]
-        header = [str(cell) for cell in first.cells]
-        if _is_data(first, body):
-            header, body = [""] * len(header), [first, *body]
-        elif titles and len(set(filter(None, header))) < first.filled and titles[-1].filled > 1:
-            header = _under_groups(titles.pop().cells, header)
-        elif body and _completes(first, body[0], body[1:2]):
-            header, body = _under_groups(first.cells, [str(c) for c in body[0].cells]), body[1:]
+    for rows in side_by_side(grid.rows):
+        while rows:
+            frame, rows = _first_frame(rows)
+            yield frame
+
+
+def _first_frame(rows: list[Row]) -> tuple[Frame, list[Row]]:
+    """The first table, and the rows that follow it."""
+    start = _header_position(rows[:LOOKAHEAD])
+    titles, first, body = rows[:start], rows[start], rows[start + 1 :]
+    header = [str(cell) for cell in first.cells]
+    if _is_data(first, body):
+        header, body = [""] * len(header), [first, *body]
+    else:
+        heads = [first]
+        while body and _completes(heads[-1], body[0], body[1:4]):
+            heads.append(body.pop(0))
+        while titles and _names_groups(titles[-1], heads):
+            heads.insert(0, titles.pop())
+        header = _column_names(heads)
         if len(body) > 1 and _gives_units(body[0], body[1]):
             units = [str(cell).strip("()[]") for cell in body.pop(0).cells] + [""] * len(header)
             header = [f"{a} ({b})" if b else a for a, b in zip(header, units, strict=False)]
-        body = [row for row in body if row.cells != first.cells or row is first]
-        end = _next_table(body)
-        body, rows = body[:end], body[end:]
-        notes: list[Row] = []
-        while len(body) > 1 and _is_note(body, first):
-            notes.insert(0, body.pop())
-        if rows and notes:  # They are the next table's title.
-            rows, notes = [notes[-1], *rows], notes[:-1]
-        yield Frame(titles, header, body, notes)
+        repeated = [head.cells for head in heads]
+        body = [row for row in body if row.cells not in repeated]
+    end = _next_table(body)
+    body, rest = body[:end], body[end:]
+    notes: list[Row] = []
+    while len(body) > 1 and _is_note(body, header):
+        notes.insert(0, body.pop())
+    if rest and notes:  # They are the next table's title.
+        rest, notes = [notes[-1], *rest], notes[:-1]
+    return Frame(titles, *with_sections(header, body), notes), rest
 
 
-def grids_as_text(grids: list[Grid]) -> Extract:
+def grids_as_text(grids: list[Grid], warning: str = "") -> Extract:
     """Each row with its column names. Values stay as written, so none can be misread."""
-    paragraphs = []
+    blocks: list[Block] = []
     for grid in grids:
-        paragraphs += [grid.sheet] if len(grids) > 1 else []
+        blocks += [Heading(grid.sheet, 1)] if len(grids) > 1 else []
         for frame in frames_of(grid):
             rows = ([str(cell) for cell in row.cells] for row in frame.body)
-            paragraphs += map(_as_sentence, frame.titles)
-            paragraphs += table_lines(frame.header, rows)
-            paragraphs += map(_as_sentence, frame.notes)
-    return Extract({None: paragraphs})
+            blocks += map(_as_sentence, frame.titles)
+            blocks.append(Table(table_lines(frame.header, rows)))
+            blocks += map(_as_sentence, frame.notes)
+    return Extract({None: blocks}, warning=warning)
 
 
 def _as_sentence(row: Row) -> str:
@@ -119,11 +131,70 @@ def _is_data(first: Row, body: list[Row]) -> bool:
     return is_value(first.cells[0]) or not periods
 
 
+def _is_periods(row: Row) -> bool:
+    """Whether a row names its columns by year or date."""
+    named = [cell for cell in row.cells if is_value(cell)]
+    are_years = all(map(is_year, named))
+    are_dates = all(isinstance(cell, str) and date_readings(cell) for cell in named)
+    if are_years and len(named) > 1:
+        years = sorted({int(str(cell)) for cell in named})
+        are_years = len({later - year for year, later in pairwise(years)}) <= 1 and (
+            years[-1] - years[0] <= 5 * (len(years) - 1)
+        )
+    return len(named) > 1 and (are_years or are_dates)
+
+
+def _has_twins(names: Sequence[Cell]) -> bool:
+    named = [name for name in names if name != ""]
+    return len(set(named)) < len(named)
+
+
 def _completes(first: Row, second: Row, rest: list[Row]) -> bool:
     """Whether the second row holds the names under the first one's group names."""
-    has_gaps = "" in first.cells[1 : len(second.cells)] and second.filled >= first.filled
-    fills_gaps = all(str(cell).lower() not in MISSING for cell in second.cells[1:])
-    return has_gaps and fills_gaps and _is_names(second) and any(any(_values(row)) for row in rest)
+    has_groups = "" in first.cells[1 : len(second.cells)] or _has_twins(first.cells)
+    if not has_groups or not any(any(_values(row)) for row in rest):
+        return False
+    shares_corner = second.cells[0] in ("", first.cells[0])
+    if _is_periods(second):
+        return not any(_values(first)) and (shares_corner or _has_twins(second.cells))
+    gaps = [n for n, cell in enumerate(second.cells) if str(cell).lower() in MISSING and n]
+    is_full = not gaps and second.filled >= first.filled
+    return _is_names(second) and (is_full or (shares_corner and second.filled > len(gaps)))
+
+
+def _names_groups(row: Row, heads: list[Row]) -> bool:
+    """Whether the row above the column names gives their groups, and is no title."""
+    over = [cell for cell in row.cells[1:] if cell != ""]
+    if not over or row.line < heads[0].line - 1 or str(row.cells[0]).endswith(":"):
+        return False
+    if _has_twins(_column_names(heads)):
+        return row.filled > 1
+    shares_corner = row.cells[0] in ("", heads[0].cells[0]) or heads[0].cells[0] == ""
+    return shares_corner and (len(over) > 1 or any(cell is COVERED for cell in row.cells))
+
+
+def _column_names(heads: list[Row]) -> list[str]:
+    """Each column's name from all rows of the header, as in "Actual Imports Grain"."""
+    width = max(len(head.cells) for head in heads)
+    paths: list[list[str]] = [[] for _ in range(width)]
+    starts = {1}  # A group ends where one above it does, and the corner is none.
+    for head in heads:
+        cells, label = [*head.cells, *[""] * (width - len(head.cells))], ""
+        is_merged = any(cell is COVERED for cell in cells)
+        has_corner = cells[0] == "" or any(o.cells[0] in ("", cells[0]) for o in heads if o != head)
+        for place, cell in enumerate(cells):
+            is_open = (
+                not is_merged and head is not heads[-1] and heads[-1].cells[place:][:1] != [""]
+            )
+            is_start = place in starts and (
+                place > 1 or has_corner or not _has_twins(heads[-1].cells)
+            )
+            if cell != "" or not (cell is COVERED or (is_open and not is_start)):
+                label = str(cell)
+            if label and label not in paths[place][-1:]:
+                paths[place].append(label)
+        starts |= {place for place, cell in enumerate(cells) if cell != ""}
+    return [" ".join(path) for path in paths]
 
 
 def _gives_units(row: Row, below: Row) -> bool:
@@ -131,36 +202,33 @@ def _gives_units(row: Row, below: Row) -> bool:
     return not any(_values(row)) and any(UNIT_NAME.fullmatch(str(cell)) for cell in over_values)
 
 
-def _under_groups(groups: list[Cell], names: list[str]) -> list[str]:
-    labels = [str(group) for group in groups] + [""] * len(names)
-    spread: Iterable[str] = accumulate(labels, lambda before, group: group or before)
-    return [
-        name if group == name else f"{group} {name}".strip()
-        for group, name in zip(spread, names, strict=False)
-    ]
-
-
 def _next_table(body: list[Row]) -> int:
     """Where, after a blank line, column names stand in place of this table's numbers."""
-    has_values = bool(body) and any(_values(body[0]))
-    for position in range(1, len(body) - 1 if has_values else 0):
+    usual = next((row for row in body if row.filled > 1), None)
+    if usual is None:
+        return len(body)
+    for position in range(body.index(usual) + 1, len(body) - 1):
         row, above = body[position], body[position - 1]
-        if (row.line > above.line + 1 or above.filled == 1) and _is_names(row):
-            places = zip(row.cells, _values(body[0]), strict=False)
-            displaced = [cell for cell, is_number in places if is_number]
-            named = all(len(str(cell)) > 1 and str(cell).lower() != "n/a" for cell in displaced)
-            if named and any(_values(body[position + 1])):
-                return position
+        if row.line == above.line + 1 and above.filled > 1:
+            continue
+        places = zip(row.cells, _values(usual), strict=False)
+        displaced = [cell for cell, is_number in places if is_number]
+        named = all(len(str(cell)) > 1 and str(cell).lower() != "n/a" for cell in displaced)
+        is_head = (_is_names(row) and named) or (_is_periods(row) and not _is_periods(usual))
+        has_values = any(any(_values(below)) for below in body[position + 1 : position + 3])
+        is_other_shape = row.filled != usual.filled and row.line > above.line + 1
+        if is_head and has_values and (any(_values(usual)) or is_other_shape):
+            return position
     return len(body)
 
 
-def _is_note(body: list[Row], header: Row) -> bool:
+def _is_note(body: list[Row], header: list[str]) -> bool:
     """Whether the last row is a remark under the table, and not a row with missing values."""
     last = body[-1]
-    text = _as_sentence(last)
-    if last.filled < header.filled and NOTE.match(text):
+    text, width = _as_sentence(last), sum(map(bool, header)) or len(header)
+    if last.filled < width and NOTE.match(text):
         return True
-    if last.filled > 1 or header.filled == 1 or is_value(text):
+    if last.filled > 1 or width == 1 or is_value(text):
         return False
     full = next((row for row in reversed(body[-LOOKAHEAD:]) if row.filled > 1), None)
     if full is None:

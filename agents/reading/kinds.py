@@ -1,7 +1,11 @@
 """Telling what a file is from its content. Its name only settles what the content cannot."""
 
+import io
 import re
+import zlib
+from contextlib import suppress
 from typing import Literal
+from zipfile import BadZipFile, ZipFile
 
 from agents.reading.job import Job
 
@@ -9,6 +13,7 @@ ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 READABLE = "Save it as PDF, DOCX, HTML, Markdown, text, CSV or XLSX."
 IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP", re.DOTALL)
 PDF = re.compile(rb"\A\s*%PDF-|%PDF-\d\.\d\s*[\r\n](%|\d+ \d+ obj)")
+WORKBOOK_STREAM = re.compile(rb"(?:W\0o\0r\0k\0b|B)\0o\0o\0k\0\0\0")
 
 HTML_START = re.compile(
     r"\s*+(?:(?:<\?xml[^>]*+>|<!--.*?-->)\s*+)*+<(?:!doctype\s+html|html|head|body|meta|title)\b",
@@ -28,6 +33,22 @@ def is_binary_document(data: bytes) -> bool:
     return is_pdf(data) or data.startswith((ZIP, OLE))
 
 
+def is_workbook(data: bytes) -> bool:
+    """XLSX, XLSB, ODS or XLS."""
+    if data.startswith(OLE):
+        # A document or a slide show may hold a workbook, which is then not its own stream.
+        others = ("WordDocument", "PowerPoint Document", "__substg1.0_")
+        is_other = any(name.encode("utf-16-le") in data for name in others)
+        return not is_other and bool(WORKBOOK_STREAM.search(data))
+    with suppress(BadZipFile, KeyError, RuntimeError, zlib.error, EOFError):
+        if data.startswith(ZIP):
+            archive = ZipFile(io.BytesIO(data))
+            if {"xl/workbook.xml", "xl/workbook.bin"} & set(archive.namelist()):
+                return True
+            return b"opendocument.spreadsheet" in archive.open("mimetype").read(100)
+    return False
+
+
 def refuse_known_others(data: bytes, job: Job) -> None:
     """Name the kinds that people often mistake for something readable."""
     if data.startswith(OLE):
@@ -43,7 +64,7 @@ def refuse_known_others(data: bytes, job: Job) -> None:
 
 
 def not_text(job: Job) -> Exception:
-    if suffix(job) in ("pdf", "docx", "xlsx"):
+    if suffix(job) in ("pdf", "docx", "xlsx", "xls", "ods"):
         return job.damaged()
     return job.unreadable(f"is not a kind of file that Footnote reads. {READABLE}")
 

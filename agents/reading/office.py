@@ -3,24 +3,25 @@
 import copy
 import io
 import zlib
-from typing import Literal
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from agents.reading.job import MEGABYTE, Job
 from agents.reading.kinds import READABLE
 
 
-def open_office(data: bytes, job: Job) -> tuple[Literal["docx", "xlsx"], ZipFile]:
+def open_archive(data: bytes, job: Job) -> ZipFile:
     try:
         archive = ZipFile(io.BytesIO(data))
         _check_unpacked_size(archive, job)
     except (BadZipFile, zlib.error, EOFError):
         raise job.damaged() from None
-    names = archive.namelist()
-    if any(name.startswith("word/document") for name in names):
-        return "docx", archive
-    if "xl/workbook.xml" in names:
-        return "xlsx", archive
+    return archive
+
+
+def open_office(data: bytes, job: Job) -> ZipFile:
+    archive = open_archive(data, job)
+    if any(name.startswith("word/document") for name in archive.namelist()):
+        return archive
     raise job.unreadable(f"is an archive or another kind that Footnote does not read. {READABLE}")
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from agents.reading import kinds
 from agents.reading.decoding import decode
+from agents.reading.grids import Grid, csv_grid
 from agents.reading.job import MEGABYTE, Extract, Job
 from agents.reading.outline import parts_of
 from agents.reading.tidy import one_line
@@ -18,11 +19,12 @@ MAX_TITLE = 300
 def parse(data: bytes, job: Job) -> dict[str, Any]:
     if not data:
         raise job.empty()
-    kinds.refuse_known_others(data, job)
+    if not kinds.is_workbook(data):
+        kinds.refuse_known_others(data, job)
     if job.want == "tables":
         from agents.reading.columns import typed_tables
 
-        return {"tables": typed_tables(data, job)}
+        return {"tables": typed_tables(_grids(data, job), job)}
     extract = _extract(data, job)
     parts = parts_of(extract.pages)
     if not parts:
@@ -43,7 +45,23 @@ def parse(data: bytes, job: Job) -> dict[str, Any]:
     return {"page": page | {"parts": parts, "warning": extract.warning}}
 
 
+def _grids(data: bytes, job: Job) -> list[Grid]:
+    if kinds.is_workbook(data):
+        from agents.reading.workbooks import workbook_grids
+
+        return workbook_grids(data, job)[0]
+    if kinds.is_binary_document(data):
+        return []
+    text = decode(data, job)
+    return [csv_grid(text)] if kinds.text_kind(text, job) == "csv" else []
+
+
 def _extract(data: bytes, job: Job) -> Extract:
+    if kinds.is_workbook(data):
+        from agents.reading.frames import grids_as_text
+        from agents.reading.workbooks import workbook_grids
+
+        return grids_as_text(*workbook_grids(data, job))
     if kinds.is_pdf(data):
         from agents.reading.pdf import read_pdf
 
@@ -62,7 +80,6 @@ def _extract(data: bytes, job: Job) -> Extract:
             return read_markdown(text)
         case "csv":
             from agents.reading.frames import grids_as_text
-            from agents.reading.grids import csv_grid
 
             return grids_as_text([csv_grid(text)])
         case _:
@@ -73,13 +90,6 @@ def _extract(data: bytes, job: Job) -> Extract:
 
 def _extract_office(data: bytes, job: Job) -> Extract:
     from agents.reading.office import open_office
+    from agents.reading.word import read_docx
 
-    kind, archive = open_office(data, job)
-    if kind == "docx":
-        from agents.reading.word import read_docx
-
-        return read_docx(archive)
-    from agents.reading.frames import grids_as_text
-    from agents.reading.grids import xlsx_grids
-
-    return grids_as_text(xlsx_grids(data, job))
+    return read_docx(open_office(data, job))

@@ -62,9 +62,24 @@ YEAR_FIRST = re.compile(r"(\d{4})(?:[-/年]|\. ?)(\d\d?)(?:[-/月]|\. ?)(\d\d?)\
 YEAR_LAST = re.compile(r"(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}|\d\d)")
 
 
+class Shown(str):
+    """The text that a workbook shows for a number, with that number and its unit."""
+
+    __slots__ = ("unit", "value")
+    value: int | float
+    unit: str
+
+    def __new__(cls, text: str, value: float, unit: str) -> "Shown":
+        shown = super().__new__(cls, text)
+        shown.value, shown.unit = int(value) if value == int(value) else value, unit
+        return shown
+
+
 def is_value(cell: object) -> bool:
     """Whether a cell is a number or a date."""
-    return not isinstance(cell, str) or bool(number_readings(cell)[0] or date_readings(cell))
+    if not isinstance(cell, str) or isinstance(cell, Shown):
+        return True
+    return bool(number_readings(cell)[0] or date_readings(cell))
 
 
 @lru_cache(maxsize=4096)

@@ -10,14 +10,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, wait
-from functools import partial
+from itertools import islice
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Count, Q, QuerySet
 
 from agents.errors import FootnoteError
-from agents.evidence.cutting import cut
+from agents.evidence.cutting import passages
 from agents.evidence.records import Page
 from agents.reading.pool import Reply
 from agents.reading.read import WORKERS, submit
@@ -137,26 +137,27 @@ def _hold(file: File) -> bool:
 
 
 def _store(file: File, page: Page) -> None:
-    parts, generation = cut(page), secrets.randbits(62) + 1
+    parts, generation = enumerate(passages(page)), secrets.randbits(62) + 1
     shared = file_terms(file.collection_id, file.name, page.title)
-    language = detect_language(_sample(page))
-    new_chunk = partial(Chunk, file=file, generation=generation)
-    for start in range(0, max(len(parts), 1), BATCH):
+    language, is_last = detect_language(_sample(page)), False
+    while not is_last:
         chunks = [
-            new_chunk(
+            Chunk(
+                file=file,
+                generation=generation,
                 position=position,
                 page=part.page,
                 heading=part.heading,
                 text=part.text,
                 terms=" ".join(shared + text_terms(part)),
             )
-            for position, part in enumerate(parts[start : start + BATCH], start)
+            for position, part in islice(parts, BATCH)
         ]
         with transaction.atomic():
             if not _hold(file):
                 return
             Chunk.objects.bulk_create(chunks)
-            if start + BATCH >= len(parts):
+            if is_last := len(chunks) < BATCH:
                 _publish(file, generation, title=page.title, language=language, error=page.warning)
 
 

@@ -46,7 +46,9 @@ def test_a_long_file_is_stored_whole_over_many_transactions(collection, monkeypa
 
 
 def test_a_passage_keeps_its_heading(collection, monkeypatch):
-    monkeypatch.setattr(indexing, "cut", lambda page: [Part(text="Wafers.", heading="A > Costs")])
+    monkeypatch.setattr(
+        indexing, "passages", lambda page: [Part(text="Wafers.", heading="A > Costs")]
+    )
     add_file(collection, "a.txt", b"Wafers.")
     index_pending()
     (hit,) = search([collection.pk], "wafers", 5)
@@ -77,7 +79,7 @@ def test_the_slower_of_two_indexers_writes_nothing(collection, monkeypatch):
         File.objects.update(status="ready", reader_version=indexing.READER_VERSION)
         return [Part(text="Words.")]
 
-    monkeypatch.setattr(indexing, "cut", overtaken)
+    monkeypatch.setattr(indexing, "passages", overtaken)
     index_pending()
     assert texts() == []
 
@@ -96,7 +98,7 @@ def as_an_earlier_release_read_it(collection, content):
 def test_an_earlier_reading_is_searchable_until_the_new_one_is_whole(collection, monkeypatch):
     file = as_an_earlier_release_read_it(collection, b"Wafers cost 412.")
     monkeypatch.setattr(indexing, "BATCH", 1)
-    monkeypatch.setattr(indexing, "cut", lambda page: [*page.parts, Part(text="More.")])
+    monkeypatch.setattr(indexing, "passages", lambda page: [*page.parts, Part(text="More.")])
     meanwhile = []
 
     def terms(part):
