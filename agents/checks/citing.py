@@ -29,7 +29,8 @@ class Citer:
         self._exhibits: dict[int, Exhibit] = {}
 
     def exhibits(self, numbers: Iterable[int]) -> list[Exhibit]:
-        return [self._exhibit(self.evidence.passages[number]) for number in numbers]
+        known = self.evidence.passages
+        return [self._exhibit(known[number]) for number in numbers if number in known]
 
     def search(self, words: str, limit: int = _HITS) -> list[Exhibit]:
         return self.exhibits(passage.number for passage in self.evidence.search(words, limit))

@@ -56,10 +56,18 @@ class Examination:
         ]
         claims = await asyncio.gather(*(self._widened(p, concluded, search) for p in places))
         asked = [claim for claim in claims if claim]
-        for place, finding in (await self._assess(asked, self._marked())).items():
+        second = await self._assess(asked, self._marked())
+        # These passed, but for what they rest on, and that may itself pass now.
+        leaning = {p for p in second if self.findings[p].verdict == "supported"}
+        leaning -= {p for p in leaning if self.findings[p].is_absence}
+        for place in second.keys() - leaning:
             # Where the judge fails now, a doubt that it has stated stands.
-            if not (finding.is_interrupted and self.findings[place].failed):
-                self.findings[place] = replace(finding, search=self.findings[place].search)
+            if not (second[place].is_interrupted and self.findings[place].failed):
+                self.findings[place] = replace(second[place], search=self.findings[place].search)
+        concluded = self.concluded()
+        for place in leaning:
+            if concluded[place].verdict != "supported" and second[place].verdict == "supported":
+                self.findings[place] = second[place]
         self.claims |= {claim.place: replace(claim, remarks=()) for claim in asked}
         for place in places:
             finding = self.findings[place]
@@ -93,21 +101,13 @@ class Examination:
             for place, claim in self.claims.items()
             if place not in tries and not wordings.keys().isdisjoint(_relied(self.findings[place]))
         ]
-        before = self.argument, dict(self.claims), dict(self.findings)
-        findings = await self._assess(
-            [*tries.values(), *leaning], self._marked().reworded(wordings)
-        )
-        self.findings |= {c.place: findings[c.place] for c in leaning} | {
-            place: findings[place] for place in tries
-        }
+        before = self.findings
+        reworded = self._marked().reworded(wordings)
+        self.findings = before | await self._assess([*tries.values(), *leaning], reworded)
         concluded = self.concluded()
         kept = {place for place in wordings if concluded[place].verdict == "supported"}
-        self.findings |= {place: before[2][place] for place in tries if place not in kept}
-        self.findings |= {
-            claim.place: before[2][claim.place]
-            for claim in leaning
-            if kept.isdisjoint(_relied(before[2][claim.place]))
-        }
+        undone = [c.place for c in leaning if kept.isdisjoint(_relied(before[c.place]))]
+        self.findings |= {place: before[place] for place in [*(tries.keys() - kept), *undone]}
         self.claims |= {place: tries[place] for place in kept if place in tries}
         self.argument = self.argument.reworded({place: wordings[place] for place in kept})
 

@@ -74,16 +74,19 @@ class Judge:
     async def rule(
         self, claims: Sequence[Claim], argument: Argument
     ) -> list[Answered[Ruling] | FootnoteError]:
+        # Where calls queue anyway, the trial goes first: a weak judge is then asked less.
+        if self.model.parallel == 1 and (failure := await self._try()):
+            return [failure] * len(claims)
         failure, rulings = await asyncio.gather(self._try(), self._rule(claims, argument))
         return [failure] * len(claims) if failure else rulings
 
     async def _rule(
         self, claims: Sequence[Claim], argument: Argument
     ) -> list[Answered[Ruling] | FootnoteError]:
-        if argument.lines:
+        if argument.lines and not self.is_weak:
             inquiry = Inquiry(self.model, "judge", prompts.JUDGE_REPORT, Ruling, argument, _notes)
             return await inquiry.ask(claims)
-        alone = Inquiry(self.model, "judge", prompts.JUDGE_ALONE, LoneRuling, argument, _notes)
+        alone = Inquiry(self.model, "judge", prompts.JUDGE_ALONE, LoneRuling, Argument(), _notes)
         return [
             Answered(Ruling(**vars(reply.answer)), claim.passages)
             if isinstance(reply, Answered)

@@ -152,7 +152,8 @@ class Verifier:
             quotes = (q for q in finding.quotes if q.text in self.evidence.passages[q.passage].text)
             sentence.quotes = list(dict.fromkeys(quote.text for quote in quotes))
             premises = (p for p in finding.premises if p in findings and not findings[p].is_remark)
-            sentence.rests_on = list(dict.fromkeys(lines[p].sentence.id for p in premises))
+            ids = dict.fromkeys(lines[premise].sentence.id for premise in premises)
+            sentence.rests_on = [other for other in ids if other != sentence.id]
             if isinstance(sentence, Row):
                 sentence.doubted = list(finding.cells)
             if conflict := disagreement(claim, finding, self.evidence):

@@ -220,3 +220,19 @@ async def test_an_authors_words_can_be_kept_and_given_the_right_value(bench):
         (wrong, "The source gives “6.4 billion”, not “9.4 billion”."),
         (opposite, "The passage says the opposite."),
     ]
+
+
+async def test_a_conclusion_stands_if_its_premise_finds_support_elsewhere(bench):
+    def premise(hearing):
+        return {"on": ["held"], "verdict": "supported" if hearing.find("held") else "unsupported"}
+
+    def conclusion(hearing):
+        said = "unsupported" if "doubted" in hearing.notes else "supported"
+        return {"kind": "assessment", "basis": "S2", "verdict": said}
+
+    bench.answers = {"therefore": conclusion, "coffers": lambda h: premise(h) | {"search": "cash"}}
+    draft = await company(bench).check(f"{COVERED}\n\nIts coffers are full [P2].")
+    assert [(c.verdict, c.passages) for c in draft.claims] == [
+        ("supported", []),
+        ("supported", [3]),
+    ]
