@@ -1,6 +1,7 @@
 """A checked draft. All text in it is plain, with its styles beside it."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -40,6 +41,33 @@ class Verification(BaseModel):
     at: datetime
 
 
+class Heading(BaseModel):
+    kind: Literal["heading"] = "heading"
+    text: str
+    level: int = 2
+    styles: list[Style] = []
+    by_person: bool = False
+
+    @property
+    def sentence(self) -> "Sentence":
+        return Sentence(text=self.text, styles=self.styles, by_person=self.by_person)
+
+
+class Place(BaseModel):
+    """Where a dropped claim stood: next to the sentence or heading whose id is `neighbour`.
+
+    It was a `sentence` beside it, a list `item`, or a `block` of its own, perhaps under a
+    `heading` that went with it. A row has its `cells`, and its table's `header`.
+    """
+
+    neighbour: str = ""
+    after: bool = True
+    form: Literal["sentence", "item", "block"] = "block"
+    heading: Heading | None = None
+    header: list[str] = []
+    cells: list[str] = []
+
+
 class Sentence(BaseModel):
     """A sentence, and a claim if it has a verdict. `quotes` are words of its passages.
 
@@ -60,6 +88,7 @@ class Sentence(BaseModel):
     original: str = ""
     verified_by: Verification | None = None
     styles: list[Style] = []
+    place: Place | None = None
 
     @property
     def stretches(self) -> list[Stretch]:
@@ -86,18 +115,6 @@ class Row(Sentence):
     cell_styles: dict[int, list[Style]] = {}
 
 
-class Heading(BaseModel):
-    kind: Literal["heading"] = "heading"
-    text: str
-    level: int = 2
-    styles: list[Style] = []
-    by_person: bool = False
-
-    @property
-    def sentence(self) -> Sentence:
-        return Sentence(text=self.text, styles=self.styles, by_person=self.by_person)
-
-
 class Paragraph(BaseModel):
     kind: Literal["paragraph"] = "paragraph"
     sentences: list[Sentence]
@@ -121,6 +138,12 @@ class Table(BaseModel):
     header: list[str]
     rows: list[Row]
     header_styles: dict[int, list[Style]] = {}
+
+    def cells_of(self, text: str) -> list[str] | None:
+        """The cells that a row's `text` pairs with this table's columns, if it is such a text."""
+        names = (re.escape(f"{name}: " if name else "") for name in self.header)
+        found = re.fullmatch("".join(rf"(?:{name}(.+?)(?:; |$))?" for name in names), text)
+        return list(found.groups("")) if found else None
 
 
 class Code(BaseModel):
@@ -170,7 +193,8 @@ class Draft(BaseModel):
     `notes` (what was not found, what went wrong) and `disagreements` close the report.
     `dropped` holds contradicted claims, for the reviewer alone. `labels` are the fixed
     words in the report's language, kept here so that a stored draft always reads the same.
-    `check_failure` says why the judge left claims unchecked, if it did.
+    `check_failure` says why the judge left claims unchecked, if it did, and `revision_failure`
+    why the changes that a reviewer asked for were not made.
     """
 
     title: str
@@ -182,6 +206,7 @@ class Draft(BaseModel):
     disagreements: list[Sentence] = []
     dropped: list[Sentence] = []
     check_failure: str = ""
+    revision_failure: str = ""
     title_by_person: bool = False
 
     @property

@@ -1,7 +1,7 @@
 """A draft with everything that a page or an exporter needs to present it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
@@ -114,10 +114,12 @@ class Paper(BaseModel):
 
     def label(self, key: str, **values: object) -> str:
         """A fixed word or phrase in the report's language."""
+        return self._wording(key).format(**values)
+
+    def _wording(self, key: str) -> str:
         # A draft may be older than the label.
         stored = self.draft.labels
-        words = stored.get(key) or ((stored and labels_for(self.draft.language)) or ENGLISH)[key]
-        return words.format(**values)
+        return stored.get(key) or ((stored and labels_for(self.draft.language)) or ENGLISH)[key]
 
     def mark(self, sentence: Sentence) -> str:
         """The warning that must stand beside a doubtful claim, or an empty string."""
@@ -220,23 +222,26 @@ class Paper(BaseModel):
 
     @property
     def tally(self) -> str:
-        """The headline: how the claims fared, each kind apart."""
-        draft = self.draft
-        tallies = draft.tallies or {"fact": (0, 0)}
-        # Drafts from before there were kinds hold only "facts", which meant any claim.
-        mixed = tallies.keys() != {"fact"}
-        parts = [self.label("check_failed")] if draft.check_failure else []
-        parts += (
-            self.label(f"tally_{kind}" if mixed else "tally", supported=passed, total=total)
-            for kind, (passed, total) in tallies.items()
-        )
-        if verified := sum(bool(claim.verified_by) for claim in draft.claims):
-            parts.append(self.label("tally_verified", count=verified))
-        return " · ".join(parts)
+        return tally(self.draft, self._wording)
 
     @property
     def right_to_left(self) -> bool:
         return is_right_to_left(self.draft.language)
+
+
+def tally(draft: Draft, wording: Callable[[str], str]) -> str:
+    """The headline: how the claims fared, each kind apart. `wording` looks up a label."""
+    tallies = draft.tallies or {"fact": (0, 0)}
+    # Drafts from before there were kinds hold only "facts", which meant any claim.
+    mixed = tallies.keys() != {"fact"}
+    parts = [wording("check_failed")] if draft.check_failure else []
+    parts += (
+        wording(f"tally_{kind}" if mixed else "tally").format(supported=passed, total=total)
+        for kind, (passed, total) in tallies.items()
+    )
+    if verified := sum(bool(claim.verified_by) for claim in draft.claims):
+        parts.append(wording("tally_verified").format(count=verified))
+    return " · ".join(parts)
 
 
 def _in_utc(moment: datetime) -> datetime:

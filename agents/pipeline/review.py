@@ -5,15 +5,18 @@ from typing import Any, Literal, TypedDict
 from langgraph.graph import END
 from langgraph.types import Command, Send
 
-from agents.errors import BadReply, DeadEnd, LimitExceeded
+from agents.errors import DeadEnd, FootnoteError
+from agents.paper.amending import Amendment, amended, inherit, note_places
 from agents.paper.draft import Draft, Heading
-from agents.paper.manuscript import split_sections, write_manuscript
+from agents.paper.manuscript import parse_manuscript, split_sections, without, write_manuscript
+from agents.paper.paper import tally
 from agents.pipeline import disclosure
 from agents.pipeline.state import PipelineState
 from agents.run.records import fingerprint
 from agents.run.run import Run, current_run
+from agents.text.labels import ENGLISH
 from agents.writing import revising
-from agents.writing.length import fit_length, is_short_of
+from agents.writing.length import is_short_of
 from agents.writing.planning import plain_plan
 
 
@@ -25,11 +28,34 @@ class Signature(TypedDict):
 async def check(state: PipelineState) -> PipelineState:
     run, change = current_run(), state.get("change") or {}
     previous = await run.ledger.load_draft(state["revision"]) if change else None
+    if previous and change.get("failure"):
+        draft = previous.model_copy()
+    elif previous and change["action"] == "edit" and isinstance(change["value"], dict):
+        draft = await _amend(run, previous, change)
+    else:
+        draft = await _check_manuscript(run, state["manuscript"], previous, change)
+    draft.revision_failure = change.get("failure", "")
+    _report_check(run, draft)
+
+    is_stopped = bool(draft.check_failure) and "draft" not in run.gates
+    key = fingerprint("unchecked" if is_stopped else "draft", change.get("key"))
+    content = run.journal.clean(draft.model_dump(mode="json"))
+    edit = change["key"] if change.get("action") == "edit" else ""
+    revision = await run.ledger.save_revision("draft", key, content, edit)
+    if is_stopped:
+        # No reviewer would see the warning. The last checkpoint is just before this node.
+        raise FootnoteError(
+            f"The claim check did not finish, so the report is not published. "
+            f"{draft.check_failure} The draft is kept: Retry repeats only the check."
+        )
+    return {"revision": revision, "manuscript": ""}
+
+
+async def _check_manuscript(
+    run: Run, manuscript: str, previous: Draft | None, change: dict[str, Any]
+) -> Draft:
     by_person = change.get("action") == "edit"
-    verifier = await disclosure.verifier_for(run, change)
-    draft = await verifier.check(state["manuscript"], previous=previous, by_person=by_person)
-    for problem in verifier.problems:
-        run.journal.emit_once("warning", problem, "checker")
+    draft = await _verify(run, manuscript, previous, change, by_person)
     if previous and not await disclosure.may_show(run, draft, previous, change):
         draft = previous.model_copy()
     if not draft.sentences and previous:
@@ -38,26 +64,56 @@ async def check(state: PipelineState) -> PipelineState:
     elif not draft.sentences:
         raise DeadEnd("The evidence contradicted every claim of the draft. Try a stronger model.")
 
-    if draft.dropped and not previous and is_short_of(draft.words, run.request.words):
-        # Make up for what the check took out. Only the new sentences are checked.
-        longer = await fit_length(write_manuscript(draft), run.request.words)
-        draft = await run.verifier.check(longer, previous=draft)
-
     draft.title = draft.title or (previous.title if previous else plain_plan().title)
     draft.labels, draft.notes = run.labels, _notes(run, draft, previous)
+    if previous:
+        inherit(draft, previous, by_person)
     # A brief stays extractive only while people do no more than cut from it.
     only_cut = by_person and not any(sentence.by_person for sentence in draft.sentences)
     draft.extractive = previous.extractive and only_cut if previous else run.strategy.extractive
-    supported = sum(claim.verdict == "supported" for claim in draft.claims)
-    message = f"{supported} of {len(draft.claims)} claims supported; {len(draft.dropped)} dropped."
-    run.emit("check", message, "checker", supported=supported, claims=len(draft.claims))
+    return draft
 
-    content = run.journal.clean(draft.model_dump(mode="json"))
-    key, edit = fingerprint("draft", change.get("key")), change["key"] if by_person else ""
-    return {
-        "revision": await run.ledger.save_revision("draft", key, content, edit),
-        "manuscript": "",
-    }
+
+async def _amend(run: Run, previous: Draft, change: dict[str, Any]) -> Draft:
+    """Make a reviewer's amendment, and check only what it leaves to be checked."""
+    amendment = Amendment(**change["value"])
+    draft = amended(previous, amendment)
+    unchanged = set() if amendment.recheck else {claim.text for claim in previous.claims}
+    due = [c for c in draft.claims if c.verdict == "unchecked" and c.text not in unchanged]
+    if amendment.recheck:
+        draft.check_failure = ""
+    if not due:
+        return draft
+    # Checked as a person's, words are never rewritten or dropped.
+    is_settled = bool(amendment.undo) or any(c.by_person or c.verified_by for c in due)
+    known = draft.model_copy(update={"blocks": without(draft.blocks, due)})
+    checked = await _verify(run, write_manuscript(draft), known, change, is_settled)
+    typed = set(draft.typed)
+    for sentence in checked.sentences:
+        sentence.by_person = sentence.text in typed
+    inherit(checked, draft, by_person=False)
+    kept = {name: getattr(draft, name) for name in ("labels", "notes", "extractive")}
+    return checked.model_copy(update=kept)
+
+
+async def _verify(
+    run: Run, manuscript: str, previous: Draft | None, change: dict[str, Any], by_person: bool
+) -> Draft:
+    verifier = await disclosure.verifier_for(run, change)
+    draft = await verifier.check(manuscript, previous=previous, by_person=by_person)
+    for problem in verifier.problems:
+        run.journal.emit_once("warning", problem, "checker")
+    if draft.dropped and not by_person:
+        passages = run.evidence.passages
+        _, written = parse_manuscript(manuscript, draft.language, passages, previous=previous)
+        note_places(draft, written)
+    return draft
+
+
+def _report_check(run: Run, draft: Draft) -> None:
+    supported = sum(claim.verdict == "supported" for claim in draft.claims)
+    message = f"{tally(draft, ENGLISH.__getitem__)}; {len(draft.dropped)} dropped."
+    run.emit("check", message, "checker", supported=supported, claims=len(draft.claims))
 
 
 async def call_signers(state: PipelineState) -> list[Send] | str:
@@ -77,6 +133,8 @@ async def sign(state: Signature) -> None:
         "text": text,
         "sections": [heading for heading, _ in split_sections(text) if heading],
         "can_revise": run.config.has_model,
+        "check_failed": bool(draft.check_failure),
+        "revision_failed": bool(draft.revision_failure),
     }
     run.gates.ask("draft", payload, state["role"], _key(state["revision"], state["role"]))
 
@@ -90,7 +148,8 @@ async def settle(state: PipelineState) -> Command[Literal["check", "revise", "__
         return Command(goto="__end__")
     update: dict[str, Any] = {"change": change.model_dump()}
     if change.action == "edit":
-        return Command(goto="check", update=update | {"manuscript": change.value})
+        typed = change.value if isinstance(change.value, str) else ""
+        return Command(goto="check", update=update | {"manuscript": typed})
     return Command(goto="revise", update=update)
 
 
@@ -100,11 +159,14 @@ async def revise(state: PipelineState) -> PipelineState:
     comment, sections = change["comment"], change["value"]["sections"]
     try:
         own = await run.strategy.revise(text, comment, sections)
-        return {"manuscript": own or await revising.revise(text, comment, sections)}
-    except (BadReply, LimitExceeded) as error:
+        revised = own or await revising.revise(text, comment, sections)
+        failure = "" if revised.strip() != text.strip() else "The model changed nothing."
+    except FootnoteError as error:
         # Failing here would keep the reviewers from the draft that they already had.
-        run.emit("warning", f"The draft comes back unchanged. {error}", "reviser")
-        return {"manuscript": text}
+        revised, failure = "", str(error)
+    if failure:
+        run.emit("warning", f"The draft comes back unchanged. {failure}", "reviser")
+    return {"manuscript": revised, "change": change | {"failure": failure}}
 
 
 def _roles(run: Run) -> list[str]:

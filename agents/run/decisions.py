@@ -21,6 +21,8 @@ ACTIONS: dict[str, tuple[Action, ...]] = {
     "steps": ("approve", "reject"),
     "disclosure": ("approve", "reject"),
 }
+# The longest report that can be asked for has about half as many characters.
+LONGEST_DRAFT = 400_000
 NO_MODEL = "Changes cannot be requested without a model. Edit the text directly, or set a model."
 
 
@@ -125,6 +127,11 @@ def _arguments(value: Any, schema: dict[str, Any]) -> Any:
 def _manuscript(value: Any) -> str:
     from agents.paper.manuscript import manuscript_words
 
+    if isinstance(value, str) and len(value) > LONGEST_DRAFT:
+        raise InvalidDecision(
+            f"A draft has at most {LONGEST_DRAFT:,} characters, and this text has "
+            f"{len(value):,}. Shorten it and send it again."
+        )
     if not isinstance(value, str) or not manuscript_words(value):
         raise InvalidDecision("Send the whole edited text as Markdown, with some body text in it.")
     return value.replace("\r\n", "\n")

@@ -10,12 +10,13 @@ from django.http import HttpResponse
 from ninja import Field, Query, Router
 from pydantic import BaseModel
 
+from agents.paper.amending import is_dropped
 from agents.run.decisions import Action, AnyGate
 from reports import models
 from reports.api.http import Body, Call, Names, Paging, listing
 from reports.api.reports import find_report
 from reports.api.schemas import Json, moment
-from reports.workflow import access, approvals
+from reports.workflow import access, amending, approvals
 from reports.workflow.people import People
 
 router = Router(tags=["Approvals"])
@@ -39,6 +40,19 @@ class Decision(Body):
     )
 
 
+class Amendment(Body):
+    verify: dict[str, str] = Field({}, description="For each doubted claim's `id`, your reason.")
+    undo: list[str] = Field([], description="Ids from the approval's `repairs`.")
+    recheck: bool = Field(False, description="Retry the check alone, if it failed.")
+    comment: str | None = None
+
+
+class Repair(BaseModel):
+    id: str
+    original: str
+    text: str | None = Field(description="What the check rewrote it to. Null if it was dropped.")
+
+
 class Approval(BaseModel):
     id: int
     report_id: UUID
@@ -58,6 +72,7 @@ class Approval(BaseModel):
 
 class ApprovalDetail(Approval):
     actions: list[Action] = Field(description="What you can decide now.")
+    repairs: list[Repair] = Field(description="The check's rewrites and removals in a draft.")
 
 
 @router.get("/approvals", response=listing(Approval))
@@ -88,6 +103,14 @@ def decide(request: Call, approval_id: int, body: Decision) -> Json:
     return _detail(request, decided)
 
 
+@router.post("/approvals/{int:approval_id}/amend", response=ApprovalDetail)
+def amend(request: Call, approval_id: int, body: Amendment) -> Json:
+    """Verify claims, undo repairs or retry the check. It is an `edit`: a new revision follows."""
+    approval, comment = _find(request, approval_id), body.comment or ""
+    decided = amending.amend(request.auth, approval, body.verify, body.undo, body.recheck, comment)
+    return _detail(request, decided)
+
+
 @router.post("/approvals/{int:approval_id}/reassign", response=ApprovalDetail)
 def reassign(request: Call, approval_id: int, body: Names) -> Json:
     """Hand it to other people. For a role, later revisions go to them too."""
@@ -108,7 +131,13 @@ def _listed(found: QuerySet[models.Approval], query: ApprovalFilter) -> HttpResp
 
 
 def _detail(request: Call, approval: models.Approval) -> Json:
-    return _approval(approval) | {"actions": access.actions_for(request.auth, approval)}
+    return _approval(approval) | {
+        "actions": access.actions_for(request.auth, approval),
+        "repairs": [
+            {"id": name, "original": c.original or c.text, "text": None if is_dropped(name) else c.text}
+            for name, c in amending.repairs_for(request.auth, approval).items()
+        ],
+    }
 
 
 def _approval(approval: models.Approval) -> Json:

@@ -5,6 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from agents.paper.amending import Amendment
 from agents.run.decisions import InvalidDecision, validate
 from agents.text.storable import storable
 from reports.models import Approval, Report, Revision, Sighting, Status, User
@@ -54,7 +55,10 @@ def decide(
     if len(comment) > LONGEST_COMMENT:
         raise Invalid(f"A comment has at most {LONGEST_COMMENT:,} characters.", "comment")
     try:
-        approval.value = validate(approval.kind, approval.payload, action, comment, value)
+        if isinstance(value, Amendment):
+            approval.value = value.model_dump(mode="json")
+        else:
+            approval.value = validate(approval.kind, approval.payload, action, comment, value)
     except InvalidDecision as error:
         raise Invalid(str(error), "value") from None
 

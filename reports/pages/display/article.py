@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from agents.evidence.records import Origin, Passage
+from agents.paper.amending import is_dropped, repairs
 from agents.paper.charts import chart_svg
 from agents.paper.draft import (
     Block,
@@ -19,6 +20,7 @@ from agents.paper.draft import (
     Sentence,
     Table,
     Working,
+    by_unique_id,
 )
 from agents.paper.grid import evidence_of, grid_of
 from agents.paper.paper import Paper
@@ -54,6 +56,7 @@ class Line:
     """A sentence. One that has evidence or a verdict to show has a `number`."""
 
     sentence: Sentence
+    id: str = ""
     number: int = 0
     verdict: str = ""
     mark: str = ""
@@ -92,12 +95,18 @@ class Article:
         self.contents: list[dict[str, Any]] = []
         self.blocks = [self._block(block) for block in draft.blocks]
         self.claims = [line for line in self.lines if line.sentence.verdict]
-        by_id = {line.sentence.id: line for line in reversed(self.claims)}
-        for line in self.claims:
-            line.premises = [by_id[name] for name in line.sentence.rests_on if name in by_id]
+        # Ids come from the stored words, which the printable copy may have tidied.
+        by_id = dict(zip(by_unique_id(paper.draft.claims), self.claims, strict=False))
+        for name, line in by_id.items():
+            line.id = name
+            line.premises = [by_id[other] for other in line.sentence.rests_on if other in by_id]
         self.rewritten = [line for line in self.lines if line.sentence.original]
         self.disagreements = [self._lines([sentence]) for sentence in draft.disagreements]
-        self.dropped = [Line(s, excerpts=self._excerpts(s)) for s in draft.dropped]
+        self.dropped = [
+            Line(claim, name, excerpts=self._excerpts(claim))
+            for name, claim in repairs(paper.draft).items()
+            if is_dropped(name)
+        ]
 
     @property
     def doubtful(self) -> list[Line]:

@@ -11,14 +11,17 @@ from agents.errors import FootnoteError
 from reports.models import Approval
 from reports.pages.display.article import Article
 from reports.pages.display.diff import changes_between
-from reports.pages.forms.decisions import FORMS, DecisionForm
+from reports.pages.forms.decisions import FORMS, DecisionForm, DraftForm
 from reports.pages.views.shared import REFUSED, UserRequest, about, refuse
-from reports.workflow import access, approvals, papers
+from reports.workflow import access, amending, approvals, papers
 from reports.workflow.errors import Conflict, Invalid
 
+EDITS = ("edit", "amend", "recheck")
 CONFIRMATIONS = {
     "approve": "Approved.",
     "edit": "Your changes are saved.",
+    "amend": "Saved. The new revision will come back for a decision.",
+    "recheck": "The check is running again.",
     "revise": "Changes requested. The new revision will come back for a decision.",
     "reject": "Rejected.",
     "respond": "Your answer is sent.",
@@ -34,7 +37,13 @@ def review(request: UserRequest, pk: int) -> HttpResponse:
     if form.is_bound and "arrange" not in request.POST:
         status = REFUSED
         try:
-            if form.is_valid():
+            if form.is_valid() and form.pressed == "reassign":
+                _reassign(request, approval, form.cleaned_data["names"])
+                # What was typed and not sent is still the sender's, so the page stays.
+                if not form.typed():
+                    return redirect("inbox")
+                status = 200
+            elif form.is_valid():
                 return _submit(request, approval, form)
         except FootnoteError as error:
             approval = get_object_or_404(visible, pk=pk)
@@ -47,19 +56,22 @@ def review(request: UserRequest, pk: int) -> HttpResponse:
     return render(request, f"pages/review/{approval.kind}.html", context, status=status)
 
 
+def _reassign(request: UserRequest, approval: Approval, names: list[str]) -> None:
+    approvals.reassign(request.user, approval, names)
+    messages.success(request, f"Reassigned to {', '.join(names)}.")
+
+
 def _submit(request: UserRequest, approval: Approval, form: DecisionForm) -> HttpResponse:
     user, report = request.user, approval.report
-    if form.pressed == "reassign":
-        names = form.cleaned_data["names"]
-        approvals.reassign(user, approval, names)
-        messages.success(request, f"Reassigned to {', '.join(names)}.")
-        return redirect("inbox")
     action, comment, value = form.decision()
-    approvals.decide(user, approval, action, comment, value)
+    if isinstance(form, DraftForm) and action in ("amend", "recheck"):
+        amending.amend(user, approval, form.verified, form.undone, action == "recheck", comment)
+    else:
+        approvals.decide(user, approval, action, comment, value)
     messages.success(request, CONFIRMATIONS[action])
     # An owner follows their report, and so does an editor, to whom it comes straight back.
     inbox = access.inbox(user)
-    stays = report.owner_id == user.pk or action == "edit" or inbox.filter(report=report).exists()
+    stays = report.owner_id == user.pk or action in EDITS or inbox.filter(report=report).exists()
     return redirect(report if stays or not inbox.exists() else "inbox")
 
 
@@ -91,5 +103,6 @@ def _context(request: UserRequest, approval: Approval) -> dict[str, Any]:
         }
         if approval.kind == Approval.Kind.DRAFT:
             context["article"] = Article(papers.paper_of(revision, user))
+            context["may_see_working"] = access.may_see_working(user, report)
             context["kept_private"] = approvals.refused_disclosure(revision)
     return context

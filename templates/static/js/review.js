@@ -7,7 +7,21 @@ const form = document.getElementById("review");
 let isTyped = false;
 form.addEventListener("input", () => (isTyped = true));
 form.addEventListener("htmx:afterSwap", () => (isTyped = true));
-form.addEventListener("submit", () => (isTyped = false));
+form.addEventListener("submit", (event) => {
+  // The server turns a huge body away unread, and could not hand the text back.
+  const text = form.querySelector("[data-longest]");
+  const longest = Number(text?.dataset.longest);
+  if (text?.value.length > longest) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    text.closest("details").open = true;
+    text.setCustomValidity(`A draft has at most ${longest.toLocaleString("en")} characters. Shorten it.`);
+    text.reportValidity();
+    text.addEventListener("input", () => text.setCustomValidity(""), { once: true });
+  } else {
+    isTyped = false;
+  }
+});
 addEventListener("beforeunload", (event) => isTyped && event.preventDefault());
 
 function overtakes({ type, data }) {
