@@ -1,6 +1,6 @@
 """What a reviewer can do to a draft without typing in it, and what later revisions inherit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 
 from pydantic import BaseModel
@@ -13,11 +13,10 @@ from agents.paper.draft import (
     Heading,
     Paragraph,
     Place,
-    Row,
     Sentence,
-    Table,
     Verification,
     by_unique_id,
+    id_of,
     sentences_in,
 )
 
@@ -53,12 +52,16 @@ def amended(previous: Draft, amendment: Amendment) -> Draft:
         for claim in draft.claims:
             if claim.text == claims[name].text and claim.doubtful:
                 claim.verified_by = word
-    for name, claim in repairs(draft).items():
-        if name in amendment.undo and is_dropped(name):
-            draft.dropped = [other for other in draft.dropped if other is not claim]
-            _put_back(claim, draft.blocks)
-        elif name in amendment.undo:
-            _reword(claim, draft)
+    undone = {name: claim for name, claim in repairs(draft).items() if name in amendment.undo}
+    returning = [claim for name, claim in undone.items() if is_dropped(name)]
+    draft.dropped = [c for c in draft.dropped if not any(c is other for other in returning)]
+    # Each goes right beside its neighbour, so the farthest must go first.
+    leading = [claim for claim in returning if not claim.place or not claim.place.after]
+    for claim in leading + [c for c in reversed(returning) if c.place and c.place.after]:
+        _put_back(claim, draft.blocks)
+    for claim in (claim for name, claim in undone.items() if not is_dropped(name)):
+        claim.text, claim.original = claim.original, ""
+        claim.verdict, claim.verified_by = "unchecked", None
     return draft
 
 
@@ -68,9 +71,6 @@ def inherit(draft: Draft, previous: Draft, by_person: bool) -> None:
     for claim in draft.claims:
         word = verified.get((claim.text, *sorted(claim.passages)))
         claim.verified_by = word if claim.verdict != "supported" else None
-    # A check that failed stays failed for as long as any claim that it left is unchecked.
-    if _unchecked(draft) & _unchecked(previous):
-        draft.check_failure = draft.check_failure or previous.check_failure
     before = {(b.kind, b.text): b.by_person for b in _uncut(previous)}
     for block in _uncut(draft):
         block.by_person = before.get((block.kind, block.text), by_person)
@@ -92,27 +92,17 @@ def note_places(draft: Draft, written: Sequence[Block]) -> None:
                 last = sentence.id
             elif claim := unplaced.get(sentence.text):
                 claim.place = _beside(sentence, block, kept) or Place(neighbour=last, heading=lost)
-                if isinstance(block, Table) and isinstance(sentence, Row):
-                    claim.place.header, claim.place.cells = block.header, sentence.cells
-
-
-def _unchecked(draft: Draft) -> set[str]:
-    return {claim.text for claim in draft.claims if claim.verdict == "unchecked"}
 
 
 def _uncut(draft: Draft) -> list[Heading | Code]:
     return [block for block in draft.blocks if isinstance(block, Heading | Code)]
 
 
-def _runs(block: Block) -> Iterator[list]:  # type: ignore[type-arg]  # Of sentences, or of rows.
-    """The lists that hold a block's sentences."""
-    match block:
-        case Paragraph():
-            yield block.sentences
-        case Bullets():
-            yield from (item.sentences for item in block.items)
-        case Table():
-            yield block.rows
+def _runs(block: Block) -> list[list[Sentence]]:
+    """The lists that hold a block's prose. The check leaves rows where they are."""
+    if isinstance(block, Bullets):
+        return [item.sentences for item in block.items]
+    return [block.sentences] if isinstance(block, Paragraph) else []
 
 
 def _beside(sentence: Sentence, block: Block, kept: set[str]) -> Place | None:
@@ -131,32 +121,19 @@ def _put_back(claim: Sentence, blocks: list[Block]) -> None:
     # It goes first if nothing stood before it, and last if its neighbour has gone.
     at = 0 if claim.place and not claim.place.neighbour else len(blocks)
     place, claim.place = claim.place or Place(), None
-    row = Row(**dict(claim) | {"cells": place.cells})
     for index, block in enumerate(blocks):
-        if isinstance(block, Heading) and block.sentence.id == place.neighbour:
-            at = index + 1
+        words = [block.sentence] if isinstance(block, Heading) else sentences_in(block)
+        neighbour = next((s for s in words if place.neighbour in (s.id, id_of(s.original))), None)
+        if neighbour is None:
+            continue
+        at = index + 1
         for item, run in enumerate(_runs(block)):
-            for position, other in enumerate(run):
-                if place.neighbour not in (other.id, Sentence(text=other.original).id):
-                    continue
-                if place.form == "item" and isinstance(block, Bullets):
-                    return block.items.insert(item + place.after, Paragraph(sentences=[claim]))
-                fits = len(getattr(block, "header", [])) == len(place.cells)
-                if place.form == "sentence" and fits:
-                    return run.insert(position + place.after, row if place.cells else claim)
-                at = index + 1
-    new = Table(header=place.header, rows=[row]) if place.cells else Paragraph(sentences=[claim])
-    if place.heading and place.heading in blocks:
-        at = blocks.index(place.heading) + 1
-    elif place.heading:
+            if neighbour in run and place.form == "sentence":
+                return run.insert(run.index(neighbour) + place.after, claim)
+            if neighbour in run and place.form == "item" and isinstance(block, Bullets):
+                return block.items.insert(item + place.after, Paragraph(sentences=[claim]))
+        break
+    if place.heading and place.heading not in blocks:
         blocks.insert(at, place.heading)
-        at += 1
-    return blocks.insert(at, new)
-
-
-def _reword(claim: Sentence, draft: Draft) -> None:
-    claim.text, claim.original = claim.original, ""
-    claim.verdict, claim.verified_by = "unchecked", None
-    for block in draft.blocks:
-        if isinstance(block, Table) and isinstance(claim, Row) and claim in block.rows:
-            claim.cells = block.cells_of(claim.text) or claim.cells
+    at = blocks.index(place.heading) + 1 if place.heading else at
+    return blocks.insert(at, Paragraph(sentences=[claim]))

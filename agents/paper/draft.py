@@ -1,9 +1,8 @@
 """A checked draft. All text in it is plain, with its styles beside it."""
 
 import hashlib
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Annotated, Literal, get_args
 
@@ -15,6 +14,18 @@ from agents.text.words import count_words
 
 Verdict = Literal["supported", "partial", "unsupported", "contradicted", "unchecked"]
 ClaimKind = Literal["fact", "calculation", "assessment"]
+
+
+def id_of(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
+
+
+def unique_ids(texts: Iterable[str]) -> Iterator[str]:
+    """Each text's id. Words that come again have "-2", "-3" and so on after theirs."""
+    seen: Counter[str] = Counter()
+    for name in map(id_of, texts):
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name}-{seen[name]}"
 
 
 class Input(BaseModel):
@@ -57,15 +68,13 @@ class Place(BaseModel):
     """Where a dropped claim stood: next to the sentence or heading whose id is `neighbour`.
 
     It was a `sentence` beside it, a list `item`, or a `block` of its own, perhaps under a
-    `heading` that went with it. A row has its `cells`, and its table's `header`.
+    `heading` that went with it.
     """
 
     neighbour: str = ""
     after: bool = True
     form: Literal["sentence", "item", "block"] = "block"
     heading: Heading | None = None
-    header: list[str] = []
-    cells: list[str] = []
 
 
 class Sentence(BaseModel):
@@ -97,7 +106,7 @@ class Sentence(BaseModel):
     @property
     def id(self) -> str:
         """The same for the same words, in any place and any revision."""
-        return hashlib.blake2b(self.text.encode(errors="replace"), digest_size=6).hexdigest()
+        return id_of(self.text)
 
     @property
     def doubtful(self) -> bool:
@@ -139,12 +148,6 @@ class Table(BaseModel):
     rows: list[Row]
     header_styles: dict[int, list[Style]] = {}
 
-    def cells_of(self, text: str) -> list[str] | None:
-        """The cells that a row's `text` pairs with this table's columns, if it is such a text."""
-        names = (re.escape(f"{name}: " if name else "") for name in self.header)
-        found = re.fullmatch("".join(rf"(?:{name}(.+?)(?:; |$))?" for name in names), text)
-        return list(found.groups("")) if found else None
-
 
 class Code(BaseModel):
     kind: Literal["code"] = "code"
@@ -177,14 +180,8 @@ def sentences_in(block: Block) -> Iterator[Sentence]:
             yield from block.rows
 
 
-def by_unique_id(sentences: Iterable[Sentence]) -> dict[str, Sentence]:
-    """Sentences by their ids. Words that come again have "-2", "-3" and so on after theirs."""
-    seen: Counter[str] = Counter()
-    unique = {}
-    for sentence in sentences:
-        seen[name := sentence.id] += 1
-        unique[name if seen[name] == 1 else f"{name}-{seen[name]}"] = sentence
-    return unique
+def by_unique_id(sentences: Sequence[Sentence]) -> dict[str, Sentence]:
+    return dict(zip(unique_ids(s.text for s in sentences), sentences, strict=True))
 
 
 class Draft(BaseModel):

@@ -65,7 +65,8 @@ async def _check_manuscript(
         raise DeadEnd("The evidence contradicted every claim of the draft. Try a stronger model.")
 
     draft.title = draft.title or (previous.title if previous else plain_plan().title)
-    draft.labels, draft.notes = run.labels, _notes(run, draft, previous)
+    draft.labels = run.labels
+    draft.notes = list(dict.fromkeys([*_notes(run, draft, previous), *draft.notes]))
     if previous:
         inherit(draft, previous, by_person)
     # A brief stays extractive only while people do no more than cut from it.
@@ -78,22 +79,20 @@ async def _amend(run: Run, previous: Draft, change: dict[str, Any]) -> Draft:
     """Make a reviewer's amendment, and check only what it leaves to be checked."""
     amendment = Amendment(**change["value"])
     draft = amended(previous, amendment)
-    unchanged = set() if amendment.recheck else {claim.text for claim in previous.claims}
-    due = [c for c in draft.claims if c.verdict == "unchecked" and c.text not in unchanged]
-    if amendment.recheck:
-        draft.check_failure = ""
-    if not due:
+    before = {claim.text for claim in previous.claims}
+    reworded = [c for c in draft.claims if c.verdict == "unchecked" and c.text not in before]
+    if not reworded and not amendment.recheck:
         return draft
-    # Checked as a person's, words are never rewritten or dropped.
-    is_settled = bool(amendment.undo) or any(c.by_person or c.verified_by for c in due)
-    known = draft.model_copy(update={"blocks": without(draft.blocks, due)})
-    checked = await _verify(run, write_manuscript(draft), known, change, is_settled)
+    # Checked as a person's, the words that came back are not rewritten once more.
+    known = draft.model_copy(update={"blocks": without(draft.blocks, reworded)})
+    checked = await _verify(run, write_manuscript(draft), known, change, bool(reworded))
     typed = set(draft.typed)
     for sentence in checked.sentences:
         sentence.by_person = sentence.text in typed
     inherit(checked, draft, by_person=False)
-    kept = {name: getattr(draft, name) for name in ("labels", "notes", "extractive")}
-    return checked.model_copy(update=kept)
+    checked.labels, checked.extractive = draft.labels, draft.extractive
+    checked.notes = list(dict.fromkeys([*draft.notes, *checked.notes]))
+    return checked
 
 
 async def _verify(

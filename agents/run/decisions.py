@@ -21,7 +21,7 @@ ACTIONS: dict[str, tuple[Action, ...]] = {
     "steps": ("approve", "reject"),
     "disclosure": ("approve", "reject"),
 }
-# The longest report that can be asked for has about half as many characters.
+# Some 50,000 words: five times the default of FOOTNOTE_MAX_WORDS.
 LONGEST_DRAFT = 400_000
 NO_MODEL = "Changes cannot be requested without a model. Edit the text directly, or set a model."
 

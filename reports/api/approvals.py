@@ -134,7 +134,11 @@ def _detail(request: Call, approval: models.Approval) -> Json:
     return _approval(approval) | {
         "actions": access.actions_for(request.auth, approval),
         "repairs": [
-            {"id": name, "original": c.original or c.text, "text": None if is_dropped(name) else c.text}
+            {
+                "id": name,
+                "original": c.original or c.text,
+                "text": None if is_dropped(name) else c.text,
+            }
             for name, c in amending.repairs_for(request.auth, approval).items()
         ],
     }

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import BooleanField, ExpressionWrapper, OuterRef, Subquery
 from pydantic import BaseModel, Field
 
-from agents.paper.draft import Verdict
+from agents.paper.draft import ClaimKind, Verdict, unique_ids
 from agents.paper.paper import SignOff
 from agents.run.brief import Item
 from agents.run.decisions import Gate
@@ -33,9 +33,18 @@ class Passage(BaseModel):
 
 
 class Claim(BaseModel):
+    id: str = Field(description="Unique in its revision, and kept for as long as its words are.")
     text: str
+    kind: ClaimKind
     verdict: Verdict
+    verified_by: str | None = Field(description="The reviewer who vouched for a doubted claim.")
     passages: list[Passage]
+
+
+class Tally(BaseModel):
+    supported: int = Field(description="By the check.")
+    verified: int = Field(description="By a reviewer, though the check doubted them.")
+    total: int
 
 
 class Spent(BaseModel):
@@ -78,6 +87,8 @@ class Report(BaseModel):
     )
     revision: int | None = Field(description="The latest draft, which `claims` come from.")
     claims: list[Claim]
+    tally: dict[ClaimKind, Tally] = Field(description="For each kind that `claims` holds.")
+    check_failed: bool = Field(description="Whether the check left claims unchecked by failing.")
     notes: list[str] = Field(description="What the draft says of its own limits.")
     file_name: str | None
     text: str | None = Field(description="The published .txt. Null until then.")
@@ -172,28 +183,42 @@ def _sources(report_ids: Sequence[UUID]) -> dict[UUID, list[Json]]:
 
 def _drafts(ids: list[int | None]) -> dict[int | None, Json]:
     found: dict[int | None, Json] = defaultdict(
-        lambda: {"revision": None, "claims": [], "notes": []}
+        lambda: {"revision": None, "claims": [], "tally": {}, "check_failed": False, "notes": []}
     )
     revisions = models.Revision.objects.filter(pk__in=ids)
-    for pk, number, notes in revisions.values_list("pk", "number", "content__notes"):
-        found[pk] |= {"revision": number, "notes": notes or []}
+    facts = revisions.values_list("pk", "number", "content__notes", "content__check_failure")
+    for pk, number, notes, failure in facts:
+        found[pk] |= {"revision": number, "notes": notes or [], "check_failed": bool(failure)}
     cited = (
         models.Claim.objects.filter(revision__in=ids)
         .order_by()
         .values_list(
             *("revision_id", "position", "passages__number", "text", "verdict"),
+            *("kind", "verified_by"),
             *("passages__source__url", "passages__page", "passages__text"),
         )
     )
     # Sorted here, because the database would copy every passage's text to sort the rows.
-    for pk, position, number, text, verdict, url, page, passage in sorted(
+    for pk, position, number, text, verdict, kind, verifier, url, page, passage in sorted(
         cited, key=lambda row: row[:3]
     ):
         claims = found[pk]["claims"]
         if len(claims) <= position:
-            claims.append({"text": text, "verdict": verdict, "passages": []})
+            claim = {"text": text, "kind": kind, "verdict": verdict, "passages": []}
+            claims.append(claim | {"verified_by": verifier or None})
         if number is not None:
             claims[-1]["passages"].append(
                 {"number": number, "url": url, "page": page, "text": passage}
             )
+    for draft in found.values():
+        _name_and_count(draft["claims"], draft["tally"])
     return found
+
+
+def _name_and_count(claims: list[Json], tallies: dict[str, dict[str, int]]) -> None:
+    for claim, name in zip(claims, unique_ids(c["text"] for c in claims), strict=True):
+        claim["id"] = name
+        tally = tallies.setdefault(claim["kind"], {"supported": 0, "verified": 0, "total": 0})
+        tally["supported"] += claim["verdict"] == "supported"
+        tally["verified"] += bool(claim["verified_by"])
+        tally["total"] += 1

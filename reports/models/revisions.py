@@ -77,7 +77,9 @@ class Claim(models.Model):
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="claims")
     position = models.PositiveIntegerField()
     text = models.TextField()
+    kind = models.CharField(max_length=12, default="fact")
     verdict = models.CharField(max_length=12)
+    verified_by = models.CharField(max_length=500, blank=True, default="")
     passages = models.ManyToManyField(Passage, related_name="claims")
 
     class Meta:

@@ -8,7 +8,6 @@ from django.utils.text import slugify
 
 from agents.errors import ConfigError
 from agents.kit.contracts import Exporter
-from agents.paper.draft import Figure
 from agents.paper.exposure import without_hidden
 from agents.paper.paper import Paper, SignOff
 from reports.configuration.current import current_registry
@@ -65,10 +64,7 @@ def paper_of(revision: Revision, reader: User | None = None) -> Paper:
     draft = revision.draft
     if draft.dropped:
         draft = without_hidden(draft, privacy.hidden_passages(reader, revision.report))
-    sentences = [*draft.sentences, *draft.disagreements, *draft.dropped]
-    cited = {number for sentence in sentences for number in sentence.passages}
-    cited |= {block.passage for block in draft.blocks if isinstance(block, Figure)}
-    passages = Passage.objects.filter(source__report=revision.report_id, number__in=cited)
+    passages = Passage.objects.filter(source__report=revision.report_id, number__in=draft.cited)
     rows = list(passages.select_related("source"))
     document = Document.objects.filter(revision=revision).first()
     return Paper(
@@ -139,7 +135,12 @@ def _save_claims(revision: Revision) -> None:
     sentences = revision.draft.claims
     claims = Claim.objects.bulk_create(
         Claim(
-            revision=revision, position=position, text=sentence.text, verdict=sentence.verdict or ""
+            revision=revision,
+            position=position,
+            text=sentence.text,
+            kind=sentence.kind,
+            verdict=sentence.verdict or "",
+            verified_by=sentence.verified_by.name if sentence.verified_by else "",
         )
         for position, sentence in enumerate(sentences)
     )

@@ -76,7 +76,7 @@ class Line:
     @property
     def is_groundless(self) -> bool:
         sentence = self.sentence
-        has_grounds = self.excerpts or self.workings or sentence.from_request
+        has_grounds = self.excerpts or self.workings or self.premises or sentence.from_request
         return not has_grounds and sentence.kind == "fact" and sentence.verdict != "supported"
 
 
@@ -152,6 +152,7 @@ class Article:
                 whole = evidence_of(sentence) if isinstance(sentence, Row) else sentence
                 line.mark = self.paper.mark(whole)
                 offer = "request" if sentence.from_request else OFFERS[sentence.kind]
+                offer = "why" if offer == "?" and not sentence.doubtful else offer
                 line.citation = self._citation(sentence.passages) or f"[{offer}]"
                 line.workings = [
                     (w, [(i, self._source(i)) for i in w.inputs]) for w in sentence.workings

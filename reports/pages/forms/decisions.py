@@ -110,47 +110,6 @@ class ToolsForm(DecisionForm):
         return super().typed() + _texts(self.arguments)
 
 
-class DraftForm(DecisionForm):
-    text = Text(
-        label="Text",
-        required=False,
-        help_text="Markdown. A marker such as [P12] cites a passage: keep it with its sentence. "
-        "Changed sentences are checked again and marked as a reviewer's wording.",
-        widget=box(24, **{"class": "manuscript"}),
-    )
-
-    def prepare(self) -> None:
-        self.initial["text"] = self.payload["text"]
-        headings = filter(None, dict.fromkeys(self.payload.get("sections", [])))
-        self.headings = {f"section-{index}": heading for index, heading in enumerate(headings)}
-        for name, heading in self.headings.items():
-            self.fields[name] = Text(label=heading, required=False, widget=box(1))
-
-    @property
-    def section_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.headings]
-
-    @property
-    def is_edited(self) -> bool:
-        return "text" in self.data and "text" in self.changed_data
-
-    @property
-    def notes(self) -> dict[str, str]:
-        notes = {heading: self[name].data or "" for name, heading in self.headings.items()}
-        return {heading: note for heading, note in notes.items() if note.strip()}
-
-    def value(self, action: str) -> Any:
-        if action == "edit":
-            if not self.is_edited:
-                raise Invalid("The text is as it was. Change it first, or approve it.", "text")
-            return self.cleaned_data["text"]
-        return {"sections": self.notes} if action == "revise" else None
-
-    def unsent(self) -> dict[str, str]:
-        edited = {"edit": "You have edited the text"} if self.is_edited else {}
-        return edited | ({"revise": "You have commented on a section"} if self.notes else {})
-
-
 LIST_MARK = re.compile(r"^(?:#+|[-*•]|\d{1,2}[.)])\s+")
 
 
@@ -245,13 +204,3 @@ def _arrange(rows: list[dict[str, Any]], command: str) -> int | None:
         index = max(0, index + (-1 if verb == "up" else 1))
         rows.insert(index, row)
     return min(index, len(rows) - 1)
-
-
-FORMS: dict[str, type[DecisionForm]] = {
-    "clarify": ClarifyForm,
-    "plan": PlanForm,
-    "tools": ToolsForm,
-    "draft": DraftForm,
-    "steps": DecisionForm,
-    "disclosure": DecisionForm,
-}

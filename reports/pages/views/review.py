@@ -11,11 +11,20 @@ from agents.errors import FootnoteError
 from reports.models import Approval
 from reports.pages.display.article import Article
 from reports.pages.display.diff import changes_between
-from reports.pages.forms.decisions import FORMS, DecisionForm, DraftForm
+from reports.pages.forms.decisions import ClarifyForm, DecisionForm, PlanForm, ToolsForm
+from reports.pages.forms.draft import DraftForm
 from reports.pages.views.shared import REFUSED, UserRequest, about, refuse
 from reports.workflow import access, amending, approvals, papers
 from reports.workflow.errors import Conflict, Invalid
 
+FORMS: dict[str, type[DecisionForm]] = {
+    "clarify": ClarifyForm,
+    "plan": PlanForm,
+    "tools": ToolsForm,
+    "draft": DraftForm,
+    "steps": DecisionForm,
+    "disclosure": DecisionForm,
+}
 EDITS = ("edit", "amend", "recheck")
 CONFIRMATIONS = {
     "approve": "Approved.",

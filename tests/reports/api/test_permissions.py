@@ -5,12 +5,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test.client import MULTIPART_CONTENT
 
+from agents.paper.draft import Sentence
 from reports.api.urls import api
 from reports.collections.files import add_file
 from reports.models import Comparison, Status
 from tests.reports import staging
 from tests.reports.staging import Api
 
+DOUBTED = Sentence(text="More will follow.")
 REPORT, APPROVAL = "/reports/{report_id}", "/approvals/{approval_id}"
 COLLECTION, COMPARISON = "/collections/{collection_id}", "/comparisons/{comparison_id}"
 QUESTION = {"question": "How large is tidal power?"}
@@ -35,6 +37,7 @@ MATRIX = {
     ("GET", "/approvals"): ("", 200, 200, 200),
     ("GET", APPROVAL): ("", 200, 200, 404),
     ("POST", f"{APPROVAL}/decision"): ({"action": "approve"}, 403, 200, 404),
+    ("POST", f"{APPROVAL}/amend"): ({"verify": {DOUBTED.id: "Seen."}}, 403, 200, 404),
     ("POST", f"{APPROVAL}/reassign"): ({"names": ["outsider"]}, 200, 200, 404),
     ("GET", "/strategies"): ("", 200, 200, 200),
     ("POST", "/collections"): ({"name": "Notes"}, 201, 201, 201),

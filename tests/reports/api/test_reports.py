@@ -53,10 +53,11 @@ def test_the_report_object_holds_the_latest_claims_with_their_evidence(owner):
     body = Api(owner).get(f"/reports/{staging.publish(report).pk}").json()
 
     passage = {"number": 1, "url": staging.URL, "page": None, "text": staging.EVIDENCE}
-    assert body["claims"] == [
-        {"text": "The barrage yields 240 MW.", "verdict": "supported", "passages": [passage]},
-        {"text": "More will follow.", "verdict": "unsupported", "passages": []},
+    assert [(claim["text"], claim["verdict"], claim["passages"]) for claim in body["claims"]] == [
+        ("The barrage yields 240 MW.", "supported", [passage]),
+        ("More will follow.", "unsupported", []),
     ]
+    assert body["tally"] == {"fact": {"supported": 1, "verified": 0, "total": 2}}
     assert body["sources"] == [{"url": staging.URL, "title": "The Rance"}]
     assert (body["revision"], body["notes"]) == (2, ["Costs were not found."])
     assert [sign_off["comment"] for sign_off in body["sign_offs"]] == ["Checked."]
