@@ -6,7 +6,7 @@ from agents.analysis.tables import load_tables, profile_tables
 from agents.concurrency import together
 from agents.config import Config
 from agents.errors import BadReply, FootnoteError, LimitExceeded, ServiceError
-from agents.evidence.records import Chart, Details, Hit, Origin, Passage, Query
+from agents.evidence.records import Chart, Details, Hit, Note, Origin, Passage, Query
 from agents.evidence.store import bm25
 from agents.kit.contracts import (
     API_VERSION,
@@ -40,27 +40,42 @@ from agents.paper.markup import fenced, inline_markdown
 from agents.paper.paper import Citation, Paper, SignOff
 from agents.pipeline.state import State
 from agents.reading.tables import DataTable
+from agents.run.brief import Brief
 from agents.run.plan import Approach, Plan, Section
 from agents.run.run import Run, current_run
 from agents.teams.agent import Turn, build_agent
+from agents.teams.authoring import (
+    apply_review,
+    assemble,
+    can_edit,
+    edit_report,
+    review_task,
+    save_manuscript,
+    share_out,
+    summarise,
+    summary_task,
+    summary_words,
+    write_part,
+    write_parts,
+    write_report,
+)
+from agents.teams.planning import (
+    make_plan,
+    plain_plan,
+    plan_and_search,
+    plan_from_evidence,
+    scout,
+    uncovered,
+)
 from agents.teams.research_team import coverage, research_team
+from agents.teams.rounds import Rounds
 from agents.teams.supervisor import FINISH, supervise
 from agents.teams.tools import make_tool, research_tools, research_turn
 from agents.text.sentences import ends_sentence, split_sentences
 from agents.text.words import count_words, terms
 from agents.web.services import call_service
-from agents.writing.drafting import (
-    Summary,
-    assemble,
-    plan_from_evidence,
-    save_manuscript,
-    summarise,
-    summary_task,
-    write_part,
-    write_report,
-)
-from agents.writing.parts import Part, share_out, summary_words, uncovered
-from agents.writing.planning import make_plan, plain_plan, plan_and_search
+from agents.writing.editing import Review, Summary
+from agents.writing.parts import Part, next_wave
 
 __all__ = [
     "API_VERSION",
@@ -68,6 +83,7 @@ __all__ = [
     "Approach",
     "BadReply",
     "Block",
+    "Brief",
     "Bullets",
     "Case",
     "Chart",
@@ -85,6 +101,7 @@ __all__ = [
     "Heading",
     "Hit",
     "LimitExceeded",
+    "Note",
     "Opinion",
     "Options",
     "Origin",
@@ -94,6 +111,8 @@ __all__ = [
     "Passage",
     "Plan",
     "Query",
+    "Review",
+    "Rounds",
     "Row",
     "Run",
     "Section",
@@ -109,15 +128,18 @@ __all__ = [
     "Tool",
     "Turn",
     "Verdict",
+    "apply_review",
     "assemble",
     "bm25",
     "build_agent",
     "call_service",
+    "can_edit",
     "chart_svg",
     "compute",
     "count_words",
     "coverage",
     "current_run",
+    "edit_report",
     "ends_sentence",
     "escape_markdown",
     "fenced",
@@ -126,6 +148,7 @@ __all__ = [
     "load_tables",
     "make_plan",
     "make_tool",
+    "next_wave",
     "plain_plan",
     "plan_and_search",
     "plan_from_evidence",
@@ -133,7 +156,9 @@ __all__ = [
     "research_team",
     "research_tools",
     "research_turn",
+    "review_task",
     "save_manuscript",
+    "scout",
     "share_out",
     "split_sentences",
     "summarise",
@@ -144,5 +169,6 @@ __all__ = [
     "together",
     "uncovered",
     "write_part",
+    "write_parts",
     "write_report",
 ]

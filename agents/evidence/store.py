@@ -8,7 +8,6 @@ from functools import lru_cache
 
 from agents.evidence.records import Chart, Details, Origin, Part, Passage
 from agents.evidence.urls import identities
-from agents.text.sentences import ends_sentence
 from agents.text.words import terms
 
 # The usual BM25 constants.
@@ -65,16 +64,13 @@ class _Index:
         return scores
 
 
-def _is_heading(text: str) -> bool:
-    return len(text) < 70 and not ends_sentence(text) and ":" not in text
-
-
 class Evidence:
     """Origins and passages by number. A page found by several routes is one origin."""
 
     def __init__(self, origins: Iterable[Origin] = (), passages: Iterable[Passage] = ()) -> None:
         self.origins: dict[int, Origin] = {}
         self.passages: dict[int, Passage] = {}
+        self.last_passage = 0
         self._by_identity: dict[str, int] = {}
         self._by_text: dict[int, dict[str, Passage]] = defaultdict(dict)
         self._index, self._indexed = _Index(), list[Passage]()
@@ -111,19 +107,16 @@ class Evidence:
                 yield self._indexed[at]
 
     def excerpt(self, passage: Passage) -> str:
-        """A passage as a model sees it: its marker, where it is from, and its text."""
-        paragraphs = [" ".join(text.split()) for text in passage.text.split("\n\n")]
-        # Run together with the text after it, a heading gets copied as part of a sentence.
-        if len(paragraphs) > 1 and _is_heading(paragraphs[0]):
-            del paragraphs[0]
-        return f"{passage.marker} {self.label(passage)} {' '.join(paragraphs)}"
+        """A passage as a model sees it: its marker, where it is from, and all its text."""
+        lines = (line.rstrip() for line in passage.text.splitlines() if line.strip())
+        return f"{passage.marker} {self.label(passage)} " + "\n".join(lines)
 
     def label(self, passage: Passage) -> str:
-        origin, opening = self.origins[passage.origin], passage.text.partition("\n\n")[0]
-        heading = opening if opening != passage.text and _is_heading(opening) else ""
+        origin = self.origins[passage.origin]
         names = (
-            origin.title[:70],
-            " ".join(heading.split()),
+            origin.title[:90],
+            passage.heading.removeprefix(origin.title).strip(" >")[-120:],
+            f"p. {passage.page}" if passage.page else "",
             origin.details.patent_number,
             origin.details.published[:4],
         )
@@ -144,7 +137,7 @@ class Evidence:
             origin = origin.model_copy(update={"details": details.model_copy(update=known)})
         else:
             origin = Origin(
-                number=len(self.origins) + 1,
+                number=max(self.origins, default=0) + 1,
                 url=url,
                 title=" ".join(title.split())[:300] or url,
                 fetched_at=datetime.now(UTC),
@@ -155,7 +148,7 @@ class Evidence:
         passages = []
         for part in parts:
             if part.text not in stored:
-                number = len(self.passages) + 1
+                number = self.last_passage + 1
                 self._keep_passage(
                     Passage(number=number, origin=origin.number, chart=chart, **vars(part))
                 )
@@ -170,6 +163,7 @@ class Evidence:
     def _keep_passage(self, passage: Passage) -> None:
         self.passages[passage.number] = passage
         self._by_text[passage.origin][passage.text] = passage
-        self._index.add(passage.text)
+        self.last_passage = max(self.last_passage, passage.number)
+        self._index.add(f"{passage.heading}\n{passage.text}")
         self._indexed.append(passage)
         self._results.clear()

@@ -115,6 +115,8 @@ class Source(Plugin):
 
     kind = "source"
     category: ClassVar[Literal["web", "reference", "papers", "patents", "documents"]] = "web"
+    # Whether it is searched with sentences that describe the ideal source, not with keywords.
+    by_meaning: ClassVar[bool] = False
     # The only language in which queries find anything, if there is just one.
     language: ClassVar[str] = ""
     # Searches at once in a process, and seconds between searches across all processes.

@@ -14,16 +14,37 @@ FINISH = "finish"
 
 @dataclass(frozen=True)
 class Exchange:
-    """One tool call and what came back."""
+    """One tool call and what came back. Calls made together share a `turn`.
+
+    `thought` is what the model said as it made the call.
+    """
 
     name: str
     args: Json
     result: str
     failed: bool = False
+    turn: int = 0
+    thought: str = ""
+
+
+def said_once(task: str, history: Sequence[Exchange]) -> list[Exchange]:
+    """The history with each passage in full only where it first appears."""
+    seen, lean = set(task.split("\n\n")), []
+    for exchange in history:
+        blocks = exchange.result.split("\n\n")
+        shown = (
+            f"{block.partition(' ')[0]} is above." if block in seen and block[:2] == "[P" else block
+            for block in blocks
+        )
+        lean.append(replace(exchange, result="\n\n".join(shown)))
+        seen.update(blocks)
+    return lean
 
 
 def latest(history: Sequence[Exchange], tokens: int) -> list[Exchange]:
     """The history within a token budget. Older results shrink first; every call stays listed."""
+    if sum(estimate_tokens(f"{e.args}{e.thought}{e.result}") + 20 for e in history) <= tokens:
+        return list(history)
     kept: list[Exchange] = []
     for exchange in reversed(history):
         tokens -= estimate_tokens(json.dumps(exchange.args, ensure_ascii=False)) + 20
@@ -47,7 +68,7 @@ def as_messages(history: Sequence[Exchange]) -> list[Json]:
         arguments = json.dumps(exchange.args, ensure_ascii=False)
         function = {"name": exchange.name, "arguments": arguments}
         call = {"id": call_id, "type": "function", "function": function}
-        messages.append({"role": "assistant", "content": "", "tool_calls": [call]})
+        messages.append({"role": "assistant", "content": exchange.thought, "tool_calls": [call]})
         messages.append({"role": "tool", "tool_call_id": call_id, "content": exchange.result})
     return messages
 

@@ -23,7 +23,7 @@ Role = Literal["main", "fast", "judge"]
 ATTEMPTS, LONGEST_WAIT = 7, 120
 BAD_REPLIES, OVERFLOWS = 3, 4
 HOSTED_CONCURRENCY = 256
-THINKING_TOKENS = 4000
+THINKING_TOKENS, SMALLEST_CAP = 4000, 400
 
 
 class Gateway:
@@ -41,6 +41,11 @@ class Gateway:
     @property
     def thinking_tokens(self) -> int:
         return min(THINKING_TOKENS, self.window // 3) if self.endpoint.thinks else 0
+
+    def reply_cap(self, wanted: int) -> int:
+        """Steps ask for room for the fullest reply. A small window or budget gives less."""
+        spare = self._journal.budget.tokens_left // 4 if self._journal else wanted
+        return min(wanted, self.window // 3, max(spare, SMALLEST_CAP))
 
     @property
     def endpoint(self) -> Endpoint:

@@ -42,9 +42,8 @@ class Model:
 
     def room(self, output_tokens: int) -> int:
         """How many tokens of prompt fit beside a reply of this size."""
-        window = self._gateway.window
-        reply = min(output_tokens, window // 2) + self._gateway.thinking_tokens
-        return max(window - reply - MARGIN, 200)
+        reply = self._gateway.reply_cap(output_tokens) + self._gateway.thinking_tokens
+        return max(self._gateway.window - reply - MARGIN, 200)
 
     async def text(
         self,
@@ -123,7 +122,7 @@ class Model:
 
         def build(complaint: str) -> Call:
             spent = estimate_tokens(instructions + task + json.dumps(tools))
-            recent = actions.latest(history, self.room(max_tokens) - spent)
+            recent = actions.latest(actions.said_once(task, history), self.room(max_tokens) - spent)
             if not by_schema():
                 call = self._call(instructions, (), task, max_tokens)
                 call.messages += actions.as_messages(recent)
@@ -182,7 +181,7 @@ class Model:
             {"role": "system", "content": instructions},
             {"role": "user", "content": "\n\n".join([*reversed(kept), task])},
         ]
-        return Call(messages, min(max_tokens, self._gateway.window // 2))
+        return Call(messages, self._gateway.reply_cap(max_tokens))
 
 
 def _shorten(text: str, tokens: int) -> str:

@@ -12,13 +12,13 @@ from agents.run.brief import Brief
 from agents.run.plan import Plan
 from agents.run.records import fingerprint
 from agents.run.run import Run, current_run
+from agents.teams.planning import announce, propose_plan
 from agents.text.labels import ENGLISH, labels_for
 from agents.text.language import LANGUAGES
 from agents.text.links import has_link
 from agents.understanding import prompts
 from agents.understanding.reading import earlier_questions, read_request
 from agents.understanding.validation import plain_brief, plain_topic, standalone_question, validated
-from agents.writing.planning import announce, outline
 
 ANSWER_TRIES, WORDS_A_HEADING = 3, 60
 
@@ -66,12 +66,10 @@ async def plan(state: PipelineState) -> PipelineState:
     run, change = current_run(), state.get("change") or {}
     if change.get("action") == "edit":
         made = Plan(**change["value"])
+        announce(made, "planner")
     else:
-        previous, comment = Plan(**state["plan"]) if change else None, change.get("comment", "")
-        made = await run.strategy.plan(previous, comment) or await outline(
-            previous=previous, comment=comment
-        )
-    announce(made, "planner")
+        previous = Plan(**state["plan"]) if change else None
+        made = await propose_plan(previous=previous, comment=change.get("comment", ""))
     content = run.journal.clean(made.model_dump())
     key = fingerprint("plan", change.get("key"), None if change else content)
     edit = change["key"] if change.get("action") == "edit" else ""

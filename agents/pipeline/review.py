@@ -14,10 +14,10 @@ from agents.pipeline import disclosure
 from agents.pipeline.state import PipelineState
 from agents.run.records import fingerprint
 from agents.run.run import Run, current_run
+from agents.teams import revising
+from agents.teams.planning import plain_plan
 from agents.text.labels import ENGLISH
-from agents.writing import revising
 from agents.writing.length import is_short_of
-from agents.writing.planning import plain_plan
 
 
 class Signature(TypedDict):

@@ -2,28 +2,27 @@
 
 from functools import cache
 from typing import Any
-from urllib.parse import urlsplit
 
 from langchain_core.messages import HumanMessage
 from langgraph.graph.state import CompiledStateGraph
 
 from agents.concurrency import together
 from agents.errors import BadReply, DeadEnd, LimitExceeded
-from agents.evidence.urls import urls_in
 from agents.kit.contracts import Strategy
 from agents.llm.replies import without_thoughts
 from agents.paper.manuscript import manuscript_title, manuscript_words, split_sections
 from agents.pipeline.state import PipelineState
 from agents.pipeline.watching import watched
+from agents.run.brief import Progress
 from agents.run.plan import Plan, Section
 from agents.run.run import Run, current_run
-from agents.writing.drafting import write_report
+from agents.teams.authoring import EDIT, write_report
+from agents.teams.planning import plain_plan, read_given_pages
+from agents.text.words import terms
+from agents.writing import length
+from agents.writing.editing import assess
 from agents.writing.judging import compare
-from agents.writing.length import fit_length
-from agents.writing.planning import plain_plan
-from agents.writing.prose import cited_in
-
-MOST_GIVEN_PAGES = 20
+from agents.writing.material import cited_in
 
 
 @cache
@@ -35,7 +34,7 @@ def _graph(strategy: type[Strategy], *plugins: object) -> CompiledStateGraph[Any
 async def run_strategy(state: PipelineState) -> PipelineState:
     run = current_run()
     await _open_research(run)
-    start = {"question": run.question, "messages": [HumanMessage(f"Request: {run.question}")]}
+    start = {"question": run.question, "messages": [HumanMessage(run.commission.describe())]}
     graph = _graph(type(run.strategy), *(entry.plugin for entry in run.registry.entries))
     result = await graph.ainvoke(start | run.request.memory) or {}
     await run.research.pages.stop()
@@ -51,35 +50,61 @@ async def run_strategy(state: PipelineState) -> PipelineState:
 
 
 async def polish(state: PipelineState) -> PipelineState:
-    """Keep the best of several drafts, if several were asked for, and hold it to its length."""
+    """Keep the best of several drafts, hold it to its length, and settle the checklist."""
     run, best = current_run(), state["manuscript"]
     if (count := getattr(run.options, "best_of", 1)) > 1:
         try:
             best = await _best_of(run, best, count)
         except (BadReply, LimitExceeded) as error:
             run.emit("fallback", f"The first draft is kept without a contest. {error}", "judge")
-    return {"manuscript": await fit_length(best, run.request.words)}
+    edits = [step.output for step in run.journal.finished("route") if step.name == EDIT]
+    is_assessed = best == state["manuscript"] and edits and edits[-1]["assessed"]
+    best = await _fit_length(run, best)
+    if not is_assessed:
+        await settle_checklist(run, best)
+    return {"manuscript": best}
+
+
+async def settle_checklist(run: Run, manuscript: str) -> None:
+    """Give each item its status in this text. Shared words alone never make one answered."""
+    said = set(terms(manuscript))
+    statuses: dict[int, Progress] = {
+        number: "partly" if said.intersection(terms(item.text)) else "unanswered"
+        for number, item in enumerate(run.brief.items, 1)
+    }
+    if run.uses_model and not run.budget.is_bare:
+        try:
+            statuses |= {s.item: s.status for s in await assess(run.material(), manuscript)}
+        except (BadReply, LimitExceeded) as error:
+            run.emit("fallback", f"The checklist is settled by its words alone. {error}", "editor")
+    run.notebook.mark(statuses, "editor")
+
+
+async def _fit_length(run: Run, manuscript: str) -> str:
+    request, target = run.request, run.request.words
+    if request.bullets:
+        return length.first_bullets(manuscript, request.bullets, target, request.language)
+    manuscript = length.without_repeats(manuscript, run.commission, run.evidence)
+    if target and length.is_over(manuscript, target) and run.uses_model and not run.budget.is_bare:
+        try:
+            manuscript = await length.shorten(run.material(), manuscript, target)
+        except (BadReply, LimitExceeded) as error:
+            run.emit("fallback", f"The editor could not shorten the draft. {error}", "editor")
+    if target and length.is_over(manuscript, target):
+        return length.trim(manuscript, target, request.language, run.evidence.passages)
+    return manuscript
 
 
 async def _open_research(run: Run) -> None:
     """Do for every strategy what people asked for outright."""
-    if urls := urls_in(run.request.question)[:MOST_GIVEN_PAGES]:
-        if run.research.may_go_out:
-            await run.research.read(urls, agent="reader")
-            for step in run.journal.failed("read"):
-                if step.name in urls and not run.research.pages.passages_at(step.name):
-                    run.note("source_failed", source=urlsplit(step.name).hostname or "")
-        else:
-            run.emit(
-                "skipped", "Addresses in the question are not read in a documents-only report."
-            )
+    await read_given_pages()
     if run.agreed_plan and not run.strategy.needs_tables:
         await run.research.search(run.agreed_plan.queries, agent="planner")
 
 
 async def _best_of(run: Run, first: str, count: int) -> str:
     def cited(body: str) -> list[str]:
-        return [run.evidence.passages[number].text for number in cited_in(body)]
+        return [run.evidence.passages[number].text for number in cited_in(body, run.evidence)]
 
     # A section's own text, and the passages it cites, lead a rival to the same evidence.
     sections = [

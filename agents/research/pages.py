@@ -1,7 +1,8 @@
-"""Reading pages into the evidence, without waiting for the slowest."""
+"""Reading pages into the evidence."""
 
 import asyncio
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from agents.concurrency import stop
@@ -18,22 +19,18 @@ from agents.web.walls import wall_in
 if TYPE_CHECKING:
     from agents.run.run import Run
 
-# Of a long page the closest passages are kept, and more of one that the user asked for.
-MOST_PASSAGES, MOST_ASKED_FOR, MOST_LINKS = 60, 1000, 80
-# Seconds to wait for the rest once half of the pages are in, and once any one is.
-GRACE, PATIENCE = 0.25, 1.5
+# A page is kept whole, so that an agent can read on in it. Of a book, the closest passages are.
+MOST_PASSAGES, MOST_LINKS = 1000, 400
+# Seconds that a search waits for its other hits once one is read. Most pages load in less.
+PATIENCE = 3.0
 
 
 class Pages:
-    """A page that is slow goes on loading while the run works, and joins the evidence late."""
+    """A hit that is slow goes on loading while the run works, and an agent can still open it."""
 
     def __init__(self, run: "Run") -> None:
         self._run = run
         self._reads: dict[str, asyncio.Task[bool]] = {}
-
-    @property
-    def loading(self) -> int:
-        return sum(not task.done() for task in self._reads.values())
 
     def keep(self, hit: Hit, agent: str, chart: Chart | None = None) -> list[Passage]:
         """Store evidence whose text a source or a tool has supplied."""
@@ -42,7 +39,7 @@ class Pages:
             # Claims about a patent name these facts, so its passage must hold them.
             facts = ", ".join(filter(None, [details.assignee, details.published]))
             text = f"Patent {details.patent_number} ({facts}): {hit.title}. {text}"
-        parts = [Part(text=text, page=hit.page)]
+        parts = [Part(text=text, page=hit.page, heading=hit.heading)]
         if hit.url.startswith("http"):
             page = Page(title=hit.title, parts=tuple(parts))
             if wall := wall_in(page):
@@ -50,30 +47,22 @@ class Pages:
                     "skipped", f"Skipped {hit.url}: {wall}", agent, url=hit.url
                 )
                 return []
-            parts = _closest(cut(page), self._run.topic, MOST_PASSAGES)
+            parts = _closest(cut(page), self._run.topic)
         return self._store(hit, parts, agent, chart)
 
-    def fetch(self, hit: Hit, agent: str) -> asyncio.Task[bool] | None:
-        """Start reading a page, unless it is read already. The task says whether it worked."""
-        key = identity(hit.url)
-        if self._run.evidence.find(hit.url, hit.details):
-            return None
-        if key not in self._reads:
+    def fetch(self, hit: Hit, agent: str) -> asyncio.Task[bool]:
+        """Start reading a page, unless that has begun already. The task says whether it worked."""
+        if (key := identity(hit.url)) not in self._reads:
             self._reads[key] = asyncio.create_task(self._read(hit, agent))
         return self._reads[key]
 
-    async def wait_for_enough(self, reads: Iterable[asyncio.Task[bool]], has_some: bool) -> None:
+    async def wait_for_hits(self, reads: Iterable[asyncio.Task[bool]], has_some: bool) -> None:
         pending = set(reads)
-        total, worked, clock = len(pending), 0, asyncio.get_running_loop().time
-        deadline = clock() + PATIENCE if has_some else None
-        while pending and (deadline is None or clock() < deadline):
-            timeout = deadline and deadline - clock()
-            done, pending = await asyncio.wait(
-                pending, timeout=timeout, return_when="FIRST_COMPLETED"
-            )
-            if worked := worked + sum(not task.cancelled() and task.result() for task in done):
-                soon = clock() + (GRACE if worked * 2 >= total else PATIENCE)
-                deadline = min(deadline or soon, soon)
+        while pending and not has_some:
+            done, pending = await asyncio.wait(pending, return_when="FIRST_COMPLETED")
+            has_some = any(not task.cancelled() and task.result() for task in done)
+        if pending:
+            await asyncio.wait(pending, timeout=PATIENCE)
 
     async def stop(self) -> None:
         """Give up on pages still loading, so that the evidence holds still from here on."""
@@ -84,18 +73,27 @@ class Pages:
 
     def passages_at(self, url: str) -> list[Passage]:
         evidence = self._run.evidence
-        if not (origin := evidence.find(url)):
-            # The page may be stored under the address that it redirected to.
-            reads = self._run.journal.finished("read")
-            origin = next((evidence.find(s.output["url"]) for s in reads if s.name == url), None)
+        # The page may be stored under the address that it redirected to.
+        origin = evidence.find(url) or evidence.find(self._outcome_at(url).get("url", url))
         return evidence.of(origin) if origin else []
+
+    def links_at(self, url: str) -> list[Hit]:
+        return _links(self._outcome_at(url))
+
+    def failure_at(self, url: str) -> str:
+        return next((s.error for s in self._run.journal.failed("read") if s.name == url), "")
+
+    def _outcome_at(self, url: str) -> dict[str, Any]:
+        key, reads = identity(url), self._run.journal.finished("read")
+        return next((step.output for step in reads if identity(step.name) == key), {})
 
     def supplied(self) -> dict[str, Hit]:
         """Every address that may be read: from the user, a source or a page already read."""
         run = self._run
         hits = [Hit(url=url) for url in urls_in(run.question)]
         hits += [Hit(**hit) for step in run.journal.finished("search") for hit in step.output]
-        hits += [Hit(url=url) for s in run.journal.finished("read") for url in s.output["links"]]
+        hits += [Hit(url=origin.url) for origin in run.evidence.origins.values()]
+        hits += [hit for step in run.journal.finished("read") for hit in _links(step.output)]
         web = (hit for hit in reversed(hits) if hit.url.startswith(("http://", "https://")))
         return dict(reversed({identity(hit.url): hit for hit in web}.items()))
 
@@ -113,7 +111,7 @@ class Pages:
         ]
         scores = bm25(run.topic, (f"{hit.title} {hit.snippet} {hit.url}" for hit in hits))
         ranked = sorted(zip(scores, hits, strict=True), key=lambda pair: -pair[0])
-        return [hit for score, hit in ranked if score or hit.title][:limit]
+        return [hit for score, hit in ranked if score or hit.snippet][:limit]
 
     async def _read(self, hit: Hit, agent: str) -> bool:
         run = self._run
@@ -132,11 +130,14 @@ class Pages:
                 run.journal.emit_once("skipped", page.warning, agent, url=hit.url)
             found = Hit(url=page.url, title=page.title or hit.title, details=details)
             parts = await asyncio.to_thread(cut_shared, page)
-            most = MOST_ASKED_FOR if was_asked_for else MOST_PASSAGES
-            passages = self._store(
-                found, _closest(parts, f"{run.topic} {hit.snippet}", most), agent
-            )
-            return {"url": page.url, "passages": len(passages), "links": page.links[:MOST_LINKS]}
+            passages = self._store(found, _closest(parts, f"{run.topic} {hit.snippet}"), agent)
+            links, anchors = page.links[:MOST_LINKS], dict(page.anchors)
+            return {
+                "url": page.url,
+                "passages": len(passages),
+                "links": links,
+                "anchors": [anchors.get(link, "") for link in links],
+            }
 
         try:
             await run.journal.once(Step("read", hit.url, agent), read)
@@ -153,10 +154,10 @@ class Pages:
     ) -> list[Passage]:
         run = self._run
         hit = Hit(**run.journal.clean(hit.model_dump()))
-        parts = [Part(text=run.journal.clean(part.text), page=part.page) for part in parts]
+        parts = [Part(**run.journal.clean(vars(part))) for part in parts]
         if not (parts := [part for part in parts if part.text.strip()]):
             return []
-        known = len(run.evidence.passages)
+        known = run.evidence.last_passage
         origin, passages = run.evidence.add(hit.url, hit.title, parts, hit.details, chart)
         run.ledger.add_evidence(
             origin, list({p.number: p for p in passages if p.number > known}.values())
@@ -166,9 +167,14 @@ class Pages:
         return passages
 
 
-def _closest(parts: list[Part], about: str, most: int) -> list[Part]:
-    if len(parts) <= most:
+def _links(outcome: dict[str, Any]) -> list[Hit]:
+    pairs = zip_longest(outcome.get("links", ()), outcome.get("anchors", ()), fillvalue="")
+    return [Hit(url=url, title=anchor) for url, anchor in pairs]
+
+
+def _closest(parts: list[Part], about: str) -> list[Part]:
+    if len(parts) <= MOST_PASSAGES:
         return parts
     scores = bm25(about, (part.text for part in parts))
-    best = sorted(range(len(parts)), key=lambda index: -scores[index])[:most]
+    best = sorted(range(len(parts)), key=lambda index: -scores[index])[:MOST_PASSAGES]
     return [parts[index] for index in sorted(best)]

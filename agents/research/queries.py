@@ -53,7 +53,12 @@ def languages_of(run: "Run", source: Source) -> list[str]:
 
 
 async def translations(
-    run: "Run", queries: Sequence[str], sources: Iterable[Source], agent: str
+    run: "Run",
+    queries: Sequence[str],
+    sources: Iterable[Source],
+    agent: str,
+    *,
+    translate: bool = True,
 ) -> dict[str, dict[str, str]]:
     """For each query, its wording by language. Its own wording comes first."""
     asked_in = detect_language(run.request.question)
@@ -62,7 +67,7 @@ async def translations(
         # A few keywords say little about their language, so do not guess when nothing turns on it.
         return {query: {asked_in: query} for query in queries}
     wordings = {query: {detect_language(query): query} for query in queries}
-    for language in wanted if run.uses_model and not run.budget.is_low else ():
+    for language in wanted if translate and run.uses_model and not run.budget.is_low else ():
         if foreign := [query for query in queries if language not in wordings[query]]:
             for query, wording in zip(
                 foreign, await _translate(run, foreign, language, agent), strict=False

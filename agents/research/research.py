@@ -1,6 +1,7 @@
 """Searching, reading and other tools, each behind the tools gate and within the budget."""
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,24 +10,27 @@ from pydantic import BaseModel, Field
 
 from agents.concurrency import together
 from agents.errors import FootnoteError, NoEvidence
-from agents.evidence.records import Hit, Passage, Query
-from agents.evidence.urls import identity, urls_in
-from agents.kit.contracts import Source
+from agents.evidence.records import Hit, Passage
+from agents.evidence.urls import identity
 from agents.llm.replies import lean_schema
+from agents.llm.tokens import within
+from agents.research.desk import Desk, View
 from agents.research.pages import Pages
-from agents.research.queries import languages_of, tidy, translations
+from agents.research.queries import tidy, translations
 from agents.research.ranking import fuse, in_turns
 from agents.research.sources import Sources
+from agents.research.trails import Trail, Trails
 from agents.run.records import Step
 from agents.text.language import detect_language
 
 if TYPE_CHECKING:
     from agents.run.run import Run
 
-PAGES_PER_QUERY, WEB_HITS = 5, 10
-SHOWN, SHOWN_CHARS = 4, 200
-# A source that allows less than a call a second gets only this many queries of a search.
-QUERIES_FOR_SLOW_SOURCE = 2
+# What one call shows an agent, in tokens: at most this, and this share of the window or budget.
+PORTION, WINDOW_SHARE, BUDGET_SHARE = 3500, 0.22, 0.04
+LEAST_OF_A_PAGE, PAGE_LIST_SHARE, BEST_OF_A_QUERY = 600, 0.15, 12
+CHECKED_HITS = 6
+OVER_BUDGET = "The budget allows no more research. Write from what you have."
 
 
 class SearchArguments(BaseModel):
@@ -35,6 +39,16 @@ class SearchArguments(BaseModel):
 
 class ReadArguments(BaseModel):
     urls: list[Annotated[str, Field(min_length=1)]] = Field(min_length=1)
+
+
+class FindArguments(BaseModel):
+    words: list[Annotated[str, Field(min_length=1)]] = Field(min_length=1)
+    source: str = ""
+
+
+class ReadOnArguments(BaseModel):
+    source: str
+    page: int = 0
 
 
 @dataclass(frozen=True)
@@ -52,6 +66,15 @@ class Research:
     def __init__(self, run: "Run") -> None:
         self._run = run
         self.sources, self.pages = Sources(run), Pages(run)
+        self._trails = Trails(run, self.sources, self.pages)
+        self._desk = Desk(run.ledger, self.pages)
+
+    @property
+    def portion(self) -> int:
+        """How many tokens of sources one call shows."""
+        run = self._run
+        room = run.fast_model.room(0) * WINDOW_SHARE if run.uses_model else PORTION
+        return int(min(PORTION, room, run.budget.tokens_left * BUDGET_SHARE))
 
     @property
     def may_go_out(self) -> bool:
@@ -66,56 +89,104 @@ class Research:
         agent: str = "",
         sources: Sequence[str] | None = None,
         domains: Sequence[str] = (),
+        translate: bool = True,
     ) -> Findings:
         """Search the run's sources, or only those named, and read the hits into the evidence."""
         usable = self.sources.usable()
         chosen = [usable[name] for name in usable if sources is None or name in sources]
         if not chosen or not (queries := tidy(queries)):
             return Findings([], "There is no source to search." if queries else "Give a query.")
-        if self._run.evidence and self._run.must_stop_research():
-            return Findings([], "The budget allows no more research. Write from what you have.")
-        wordings = await translations(self._run, queries, chosen, agent)
+        if self._is_over_budget():
+            return Findings([], OVER_BUDGET)
+        wordings = await translations(self._run, queries, chosen, agent, translate=translate)
         proposed = tidy(text for wording in wordings.values() for text in wording.values())
 
         async def search(arguments: SearchArguments) -> Outcome:
             edited = {query: {detect_language(query): query} for query in tidy(arguments.queries)}
             asked = wordings if arguments.queries == proposed else edited
-            trails = await together(
-                self._follow(wording, self._paced(chosen, index), domains, agent)
-                for index, wording in enumerate(asked.values())
-            )
+            trails = await self._trails.follow(list(asked.values()), chosen, domains, agent)
             if not any(trail["answered"] for trail in trails):
                 raise FootnoteError(f"The search failed. {self._failures()}")
-            found = dict(zip(asked, trails, strict=True))
-            return self._outcome(in_turns(self._rank(t, SHOWN) for t in trails)) | {"found": found}
+            best = in_turns(await together(self._trails.best(t, BEST_OF_A_QUERY) for t in trails))
+            view = View(self._fitting(best), after=self._page_list(trails))
+            return self._outcome(view) | {"found": dict(zip(asked, trails, strict=True))}
 
         scope = ([source.name for source in chosen], domains)
         return await self.call("search", SearchArguments(queries=proposed), search, agent, scope)
 
-    async def read(self, urls: Sequence[str], *, agent: str = "") -> Findings:
-        """Read pages whose addresses the user, a source or an earlier page supplied."""
+    async def read(
+        self, urls: Sequence[str], *, agent: str = "", find: Sequence[str] = ()
+    ) -> Findings:
+        """Read pages whose addresses the user, a source or an earlier page supplied.
+
+        The findings show how each page begins, or where it has the words in `find`.
+        """
         if not self.may_go_out:
             return Findings([], "This report uses only the user's documents, so no page is read.")
         supplied = self.pages.supplied()
-        allowed = [
-            supplied[key].url for key in dict.fromkeys(map(identity, urls)) if key in supplied
-        ]
+        keys = dict.fromkeys(map(identity, urls))
+        allowed = [supplied[key].url for key in keys if key in supplied]
+        unknown = [url[:200] for url in urls if identity(url) not in supplied]
+        refusal = "Only addresses from the question, a search or a page can be read"
+        refused = [View([], f"{refusal}, not: {' '.join(unknown)}")] if unknown else []
         if not allowed:
-            return Findings([], "Only addresses from the question, a search or a page can be read.")
-        if self._run.evidence and self._run.must_stop_research():
-            return Findings([], "The budget allows no more research. Write from what you have.")
+            return Findings([], f"{refusal}. Search for the page instead.")
+        if self._is_over_budget():
+            return Findings([], OVER_BUDGET)
 
         async def read(arguments: ReadArguments) -> Outcome:
             # An address that a person typed at the gate is one that a user supplied.
             hits = [supplied.get(identity(url), Hit(url=url)) for url in arguments.urls]
-            reads = [task for hit in hits if (task := self.pages.fetch(hit, agent))]
-            if set(arguments.urls) & set(urls_in(self._run.question)):
-                await asyncio.gather(*reads)
-            await self.pages.wait_for_enough(reads, has_some=bool(self._run.evidence))
+            await asyncio.wait([self.pages.fetch(hit, agent) for hit in hits])
+            share = max(self.portion // len(hits), min(LEAST_OF_A_PAGE, self.portion // 4))
+            views = await together(
+                self._desk.open(hit.url, find, share, agent, links=len(hits) <= 2) for hit in hits
+            )
             trail = {"text": self._run.topic, "urls": [hit.url for hit in hits], "passages": []}
-            return self._outcome(self._rank(trail, SHOWN)) | {"found": {" ".join(urls): trail}}
+            return self._outcome(*views, *refused) | {"found": {" ".join(urls): trail}}
 
-        return await self.call("read_pages", ReadArguments(urls=allowed), read, agent)
+        return await self.call("read_pages", ReadArguments(urls=allowed), read, agent, find or None)
+
+    async def find(self, words: Sequence[str], source: str = "", *, agent: str = "") -> Findings:
+        """Find exact words in one source, or in all that have been read.
+
+        A source is named by the marker of any of its passages, its address or its file's name.
+        """
+
+        async def find(arguments: FindArguments) -> Outcome:
+            origins = list(self._run.evidence.origins.values())
+            if arguments.source.strip():
+                origins = [self._desk.locate(arguments.source)[0]]
+            view = await self._desk.find(origins, arguments.words, self.portion, agent)
+            return self._outcome(view)
+
+        # Asked again once more has been read, the same words may be found in more places.
+        scope = None if source else len(self._run.evidence.origins)
+        arguments = FindArguments(words=list(words), source=source)
+        return await self.call("find", arguments, find, agent, scope)
+
+    async def read_on(self, source: str, page: int = 0, *, agent: str = "") -> Findings:
+        """Read what follows a passage, or a source from a page or from its beginning."""
+
+        async def read_on(arguments: ReadOnArguments) -> Outcome:
+            origin, after = self._desk.locate(arguments.source)
+            view = await self._desk.read_on(origin, after, arguments.page, self.portion, agent)
+            return self._outcome(view)
+
+        return await self.call("read_on", ReadOnArguments(source=source, page=page), read_on, agent)
+
+    async def search_documents(self, text: str) -> list[Passage]:
+        """Search the report's own files for the check. Nothing goes out, so no gate asks."""
+        run = self._run
+
+        async def search(_: Step) -> Outcome:
+            hits = await run.ledger.search_documents(text, CHECKED_HITS)
+            return {"passages": [p.number for hit in hits for p in self.pages.keep(hit, "checker")]}
+
+        if all(source.category != "documents" for source in self.sources.chosen.values()):
+            return []
+        outcome = await run.journal.once(Step("tool", "search_documents", "checker", text), search)
+        return [run.evidence.passages[number] for number in outcome["passages"]]
 
     async def use(
         self,
@@ -131,7 +202,7 @@ class Research:
                 "tool", f"Called {tool}.", agent, arguments=arguments.model_dump(mode="json")
             )
             passages = [p for hit in await call(arguments) for p in self.pages.keep(hit, agent)]
-            return self._outcome(passages, length=1500)
+            return self._outcome(View(passages), most=self.portion)
 
         return await self.call(tool, arguments, use, agent)
 
@@ -154,7 +225,7 @@ class Research:
                 return await act(arguments)
             title = f"Answer from {decision.by}"
             hit = Hit(url=f"answer:{decision.key}/{title}", title=title, text=decision.value)
-            return self._outcome(self.pages.keep(hit, agent), length=1500)
+            return self._outcome(View(self.pages.keep(hit, agent)))
 
         if decision.action == "edit":
             arguments = arguments.model_validate(decision.value)
@@ -169,7 +240,8 @@ class Research:
         """The stored passages that best serve these queries, in turn. It searches no source."""
         found = self._found()
         trails = [found.get(q) or {"text": q, "urls": [], "passages": []} for q in tidy(queries)]
-        return fuse(self._run.evidence, [in_turns(self._rank(t, limit) for t in trails)], limit)
+        ranked = (self._trails.rank(trail, limit) for trail in trails)
+        return fuse(self._run.evidence, [in_turns(ranked)], limit)
 
     def best_overall(self, limit: int) -> list[Passage]:
         """The best passages on the topic, from all that the run has searched and been told."""
@@ -183,6 +255,11 @@ class Research:
         ]
         best = fuse(run.evidence, [in_turns(rankings)], limit)
         return best or list(run.evidence.passages.values())[:limit]
+
+    @property
+    def tried(self) -> list[str]:
+        """The queries that have been searched, and the addresses that agents have opened."""
+        return list(self._found())
 
     def require_evidence(self) -> None:
         """Fail the run if there is nothing to cite, and say why there is nothing."""
@@ -208,76 +285,29 @@ class Research:
         steps = self._run.journal.finished("tool")
         return {q: trail for step in steps for q, trail in step.output.get("found", {}).items()}
 
-    def _paced(self, sources: list[Source], index: int) -> list[Source]:
-        quick = [source for source in sources if source.interval <= 1]
-        return sources if index < QUERIES_FOR_SLOW_SOURCE else quick or sources
+    def _is_over_budget(self) -> bool:
+        return bool(self._run.evidence) and self._run.must_stop_research()
 
-    async def _follow(
-        self, wordings: dict[str, str], sources: list[Source], domains: Sequence[str], agent: str
-    ) -> Outcome:
-        """Search for one query, in each language that a source calls for, and read its hits."""
-        run = self._run
-        trail: Outcome = {
-            "text": " ".join(wordings.values()),
-            "urls": [],
-            "passages": [],
-            "answered": False,
-        }
-        reads: list[asyncio.Task[bool]] = []
-        filters = run.request.filters.model_dump() | (
-            {"include_domains": domains} if domains else {}
-        )
-
-        async def ask(source: Source, language: str) -> None:
-            own = source.category == "documents"
-            limit = min(max(8, run.request.expected_words // 150), 30) if own else WEB_HITS
-            query = Query(text=wordings[language], language=language, limit=limit, **filters)
-            hits = await self.sources.search(source, query, agent)
-            trail["answered"] |= hits is not None
-            for hit in (hits or [])[: limit if own else PAGES_PER_QUERY]:
-                if not hit.url.startswith(("http://", "https://")):
-                    trail["passages"] += [p.number for p in self.pages.keep(hit, agent)]
-                    continue
-                trail["urls"].append(hit.url)
-                if hit.text:
-                    self.pages.keep(hit, agent)
-                elif self.may_go_out and (task := self.pages.fetch(hit, agent)):
-                    reads.append(task)
-
-        searches = {
-            asyncio.create_task(ask(source, language)): source
-            for source in sources
-            for language in [w for w in wordings if w in languages_of(run, source)]
-            or list(wordings)[:1]
-        }
-        await self.sources.wait_for(
-            searches, lambda: bool(trail["urls"] or trail["passages"]), agent
-        )
-        has_some = bool(trail["passages"]) or any(map(self.pages.passages_at, trail["urls"]))
-        await self.pages.wait_for_enough(reads, has_some)
-        return trail
-
-    def _rank(self, trail: Outcome, limit: int) -> list[Passage]:
-        """Weigh a passage's own words together with the rank that its source gave it."""
-        evidence = self._run.evidence
-        matching = evidence.search(trail["text"], limit=max(3 * limit, 60))
-        place = {passage.number: rank for rank, passage in enumerate(matching)}
-        pages = (
-            sorted(self.pages.passages_at(url), key=lambda p: place.get(p.number, len(place)))[
-                :limit
-            ]
-            for url in trail["urls"]
-        )
-        # Hits in the user's files were ranked against all of those files, which says more
-        # than a second ranking among the few passages that are stored here.
-        direct = [evidence.passages[number] for number in trail["passages"]]
-        read = fuse(evidence, [in_turns(pages), matching], limit)
-        return (in_turns([direct, read]) if trail["urls"] else direct + read)[:limit]
-
-    def _outcome(self, passages: list[Passage], length: int = SHOWN_CHARS) -> Outcome:
+    def _fitting(self, passages: list[Passage]) -> list[Passage]:
         passages = list({passage.number: passage for passage in passages}.values())
-        evidence = self._run.evidence
-        lines = [evidence.excerpt(passage)[: length + 60] for passage in passages[:SHOWN]]
-        total = f"Sources read so far: {len(evidence.origins)}."
-        text = "\n".join([*lines, total]) if lines else "Nothing was found."
-        return {"passages": [passage.number for passage in passages], "text": text}
+        excerpts = map(self._run.evidence.excerpt, passages)
+        return passages[: len(within(self.portion, excerpts, at_least=1))]
+
+    def _page_list(self, trails: list[Trail]) -> str:
+        lines = dict.fromkeys(in_turns(trail["listed"] for trail in trails))
+        shown = within(self.portion * PAGE_LIST_SHARE, lines)
+        return "\n".join(["Pages found:", *shown]) if shown else ""
+
+    def _outcome(self, *views: View, most: float = math.inf) -> Outcome:
+        """What a call's step stores: the passages that it led to, and the text for its agent."""
+        excerpt = self._run.evidence.excerpt
+        blocks = [
+            block
+            for view in views
+            for block in (view.before, *map(excerpt, view.passages), view.after)
+            if block
+        ]
+        return {
+            "passages": list(dict.fromkeys(p.number for view in views for p in view.passages)),
+            "text": "\n\n".join(within(most, blocks, at_least=1)) or "Nothing was found.",
+        }

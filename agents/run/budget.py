@@ -79,10 +79,17 @@ class Budget:
         kept_tokens = min(FULL_WRITING.tokens(words), tokens * WRITING_SHARE)
         kept_calls = min(FULL_WRITING.calls(words), limits.calls * WRITING_SHARE)
         return (
-            left < max(kept_tokens, BARE_WRITING.tokens(words))
-            or limits.calls - self.usage["calls"] < max(kept_calls, BARE_WRITING.calls(words))
+            self.is_bare
+            or left < kept_tokens
+            or limits.calls - self.usage["calls"] < kept_calls
             or self.seconds > limits.minutes * 60 * RESEARCH_SHARE_OF_TIME
         )
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether what is left buys no more than the sections and their check."""
+        words, calls = self._request.expected_words, self.limits.calls - self.usage["calls"]
+        return self.tokens_left < BARE_WRITING.tokens(words) or calls < BARE_WRITING.calls(words)
 
     @asynccontextmanager
     async def reserve(self, model: str, read: int, written: int) -> AsyncIterator[None]:

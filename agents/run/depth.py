@@ -8,13 +8,12 @@ Depth = Literal["quick", "standard", "deep"]
 
 @dataclass(frozen=True)
 class Effort:
-    """`rounds` is None where only the checklist and the budget end the research.
+    """Research ends at the first of `rounds` and `research_tokens`, if the checklist is still open.
 
-    `turns` bounds one worker's tool calls on one task, and `tasks` the workers of one round.
-    `research_tokens` is what research may spend before writing begins.
+    `tasks` bounds the workers of one round, and `turns` one worker's model calls on its task.
     """
 
-    rounds: int | None
+    rounds: int
     tasks: int
     turns: int
     research_tokens: int
@@ -22,6 +21,7 @@ class Effort:
 
 EFFORTS: dict[Depth, Effort] = {
     "quick": Effort(rounds=1, tasks=3, turns=1, research_tokens=40_000),
-    "standard": Effort(rounds=3, tasks=4, turns=4, research_tokens=200_000),
-    "deep": Effort(rounds=None, tasks=6, turns=7, research_tokens=1_200_000),
+    "standard": Effort(rounds=3, tasks=4, turns=4, research_tokens=150_000),
+    # Its tokens run out before its rounds do, which only keep the graph within its steps.
+    "deep": Effort(rounds=12, tasks=6, turns=6, research_tokens=1_200_000),
 }

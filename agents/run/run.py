@@ -14,10 +14,13 @@ from agents.evidence.store import Evidence
 from agents.kit.contracts import Checker, Strategy
 from agents.kit.registry import Registry
 from agents.llm.model import Model
+from agents.research.notebook import Notebook
 from agents.research.queries import opening_queries
 from agents.research.research import Research
 from agents.run.brief import Brief, Item
 from agents.run.budget import Budget
+from agents.run.commission import Commission
+from agents.run.depth import EFFORTS
 from agents.run.gates import Gates
 from agents.run.journal import Journal
 from agents.run.ledger import Ledger
@@ -25,6 +28,7 @@ from agents.run.plan import Plan
 from agents.run.request import Request
 from agents.run.wishes import topic_of
 from agents.text.labels import ENGLISH
+from agents.writing.material import Material
 
 _current: ContextVar["Run"] = ContextVar("run")
 
@@ -56,6 +60,8 @@ class Run:
         self.journal = Journal(self.config, ledger, self.budget)
         self.gates = Gates(request.gates, ledger, self.journal)
         self.research = Research(self)
+        self.notebook = Notebook(ledger, self.journal)
+        self.effort = EFFORTS[request.depth]
         self.question, self.topic = request.question, topic_of(request.question)
         self.agreed_plan: Plan | None = None
         self.labels = ENGLISH
@@ -86,6 +92,15 @@ class Run:
         """The day of filing, so that a resumed run's prompts are the same as before."""
         return self.request.today
 
+    @property
+    def commission(self) -> Commission:
+        return Commission(self.question, self.request, self.brief, self.today, self.labels)
+
+    def material(self, prompts: int = 4) -> Material:
+        """What writing starts from. The rest of the budget must last for so many `prompts`."""
+        tokens = self.budget.tokens_left // prompts
+        return Material(self.model, self.commission, self.evidence, self.notebook.notes, tokens)
+
     @cached_property
     def model(self) -> Model:
         return Model(self.config, "main", self.journal)
@@ -115,12 +130,16 @@ class Run:
             writer=self.model if self.uses_model else None,
             checkers=[self.registry.get(Checker, name) for name in self.config.checkers],
             judge_all=self.config.judge_all and self.uses_model,
+            request=f"{self.question}\n(Asked on {self.today.isoformat()}.)",
+            labels=self.labels,
+            # Evidence that was narrowed for a reviewer must not grow again.
+            search=self.research.search_documents if evidence is self.evidence else None,
         )
 
     @property
     def opening_queries(self) -> list[str]:
-        """What to search for before any model has been asked."""
-        return opening_queries(self.topic)
+        """What to search for first: the brief's queries, or else the topic itself."""
+        return self.brief.queries[:5] or opening_queries(self.topic)
 
     def check_ahead(self, body: str) -> None:
         """Begin checking a finished section now. The final check reuses the work."""

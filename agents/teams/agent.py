@@ -20,7 +20,7 @@ from agents.llm.actions import Exchange
 from agents.run.records import Step
 from agents.run.run import current_run
 
-MOST_CALLS_A_TURN = 4
+MOST_CALLS_A_TURN = 5
 # The tag of a tool that hands over or delivers, after which nothing else of that turn counts.
 ENDS_TURN = "ends_turn"
 
@@ -32,11 +32,16 @@ class Turn:
     The model chooses among `tools`. If it calls none, code makes the call `otherwise`, a pair
     of name and arguments, and without one the agent ends. So `Turn()` ends the agent, and a
     turn with only `otherwise` makes that call without asking the model.
+
+    `context` is added to the task. The model sees the calls so far from number `since` on, and
+    may end the agent by calling nothing unless it `must_call`.
     """
 
     tools: Sequence[str] = ()
     otherwise: tuple[str, dict[str, Any]] | None = None
     context: str = ""
+    since: int = 0
+    must_call: bool = False
 
 
 Policy = Callable[[list[Exchange]], Turn]
@@ -50,7 +55,7 @@ def build_agent(
     *,
     state: type[AgentState] | None = None,
     fast: bool = True,
-    max_tokens: int = 300,
+    max_tokens: int = 4000,
 ) -> CompiledStateGraph[Any, Any, Any, Any]:
     """An agent that works on the human messages of its state, as `policy` allows at each turn."""
     mind = _Mind(
@@ -67,10 +72,18 @@ def build_agent(
 
 def exchanges(messages: Sequence[BaseMessage]) -> list[Exchange]:
     results = {m.tool_call_id: m for m in messages if isinstance(m, ToolMessage)}
-    calls = (call for m in messages if isinstance(m, AIMessage) for call in m.tool_calls)
+    turns = (message for message in messages if isinstance(message, AIMessage))
     return [
-        Exchange(call["name"], call["args"], str(result.text), failed=result.status == "error")
-        for call in calls
+        Exchange(
+            call["name"],
+            call["args"],
+            str(result.text),
+            failed=result.status == "error",
+            turn=turn,
+            thought="" if place else str(message.text),
+        )
+        for turn, message in enumerate(turns)
+        for place, call in enumerate(message.tool_calls)
         if (result := results.get(call["id"] or ""))
     ]
 
@@ -118,13 +131,14 @@ class _Mind(BaseChatModel):
     ) -> tuple[str, list[dict[str, Any]]]:
         run = current_run()
         asked = [str(message.text) for message in messages if isinstance(message, HumanMessage)]
+        model = run.fast_model if self.fast else run.model
         try:
-            return await (run.fast_model if self.fast else run.model).act(
+            return await model.act(
                 self.instructions,
                 "\n\n".join(filter(None, [*asked, turn.context])),
-                history,
+                history[turn.since :],
                 [self.functions[name] for name in turn.tools],
-                must_call=turn.otherwise is not None,
+                must_call=turn.must_call or turn.otherwise is not None,
                 agent=self.name or "",
                 max_tokens=self.max_tokens,
             )

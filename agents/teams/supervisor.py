@@ -11,14 +11,10 @@ from agents.errors import BadReply
 from agents.run.journal import place
 from agents.run.records import Step, fingerprint
 from agents.run.run import current_run
+from agents.teams import prompts
 
 FINISH = "FINISH"
 NO_GAP = {"none", "no", "nothing", "empty", "null", "n/a", "no gap"}
-
-INSTRUCTIONS = """{role}
-Moves:
-{moves}
-Reply in JSON. next: {choice}. gap: what is missing, in a few words, or empty."""
 
 
 @dataclass(frozen=True)
@@ -53,27 +49,32 @@ async def supervise(
             route = chosen if chosen.gap or set(chosen.next).isdisjoint(needs_gap) else route
         except BadReply as error:
             run.emit("fallback", f"{name} takes its default route. {error}", name)
-    ends = route.next == [FINISH]
+    record_route(name, list(moves), route)
+    return route
+
+
+def record_route(name: str, moves: list[str], route: Route) -> None:
+    """Show a supervisor's choice in the progress and in the trajectory."""
+    run, ends = current_run(), route.next == [FINISH]
     names = ", ".join(route.next).replace("_", " ")
     message = "The team's work is finished." if ends else f"Next: {names}."
     gap = f" Missing: {route.gap}" if route.gap and not ends else ""
     run.emit("route", message + gap, name, next=route.next)
     choice, key = {"next": route.next, "gap": route.gap}, fingerprint("route", place(), name)
-    run.journal.record(Step("route", name, name, list(moves), choice, key=key))
-    return route
+    run.journal.record(Step("route", name, name, moves, choice, key=key))
 
 
 async def _ask(
     name: str, role: str, moves: Mapping[str, str], briefing: str, several: bool
 ) -> Route:
-    instructions = INSTRUCTIONS.format(
+    instructions = prompts.ROUTE.format(
         role=role,
         moves="\n".join(f"- {move}: {purpose}" for move, purpose in moves.items()),
         choice="the moves to make now, side by side" if several else "the one move to make now",
     )
     most = len(moves.keys() - {FINISH}) if several else 1
     reply: Any = await current_run().fast_model.structured(
-        _schema(tuple(moves), most), instructions, briefing, agent=name, max_tokens=120
+        _schema(tuple(moves), most), instructions, briefing, agent=name, max_tokens=250
     )
     chosen = list(dict.fromkeys(reply.next))
     gap = "" if reply.gap.strip(" .").casefold() in NO_GAP else reply.gap.strip()
@@ -86,5 +87,5 @@ def _schema(moves: tuple[str, ...], most: int) -> type[BaseModel]:
     return create_model(
         "Route",
         next=(list[move], Field(min_length=1, max_length=most)),
-        gap=(str, Field(default="", max_length=80)),
+        gap=(str, Field(default="", max_length=300)),
     )

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-EXCERPT = re.compile(r"^(\[P\d+\]) \(.*?\) (.+)$", re.M)
+EXCERPT = re.compile(r"^(\[P\d+\]) \(.*?\) (.+(?:\n.+)*)", re.M)
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Prompt:
     @property
     def text(self) -> str:
         """Every message, the instructions included."""
-        return "\n".join(message.get("content") or "" for message in self.body["messages"])
+        return "\n\n".join(message.get("content") or "" for message in self.body["messages"])
 
     @property
     def tools(self) -> dict[str, dict[str, Any]]:

@@ -8,7 +8,7 @@ from agents.research.ranking import in_turns
 from agents.testing import judge
 from agents.testing.prompts import Prompt
 from agents.text.sentences import ends_sentence, split_sentences
-from agents.text.words import count_words, terms
+from agents.text.words import count_words
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,11 @@ class Failure:
 
 
 HEADINGS = ("Background", "Progress", "Costs", "Risks", "Markets", "Rules", "Methods", "Outlook")
+NOTES = 4
 
 
 def obedient(prompt: Prompt) -> Any:
-    """Search once, take the first move offered, and write only what the passages say."""
+    """Search once, take notes and the first move offered, and write only what the passages say."""
     if judge.is_check(prompt):
         return judge.rulings(prompt)
     if prompt.tools:
@@ -56,9 +57,11 @@ def obedient(prompt: Prompt) -> Any:
 
 
 def _next_tool(names: list[str], prompt: Prompt) -> str:
-    if "search" in names and "search" not in prompt.called:
+    has_results = prompt.passages or "search" in prompt.called
+    if "search" in names and not has_results and "Notes" not in prompt.text:
         return "search"
-    return next((name for name in names if re.match("write|transfer", name)), names[0])
+    last = (name for name in names if re.match("take_notes|write|transfer", name))
+    return next(last, "search" if "search" in names else names[0])
 
 
 def _cited(prompt: Prompt) -> list[str]:
@@ -69,6 +72,14 @@ def _cited(prompt: Prompt) -> list[str]:
     ]
     written = re.findall(r"(?:^|\] )([^\[\n]+? (?:\[P\d+\])+)", prompt.text, re.M)
     return in_turns(by_passage) or written
+
+
+def _notes(prompt: Prompt) -> list[dict[str, Any]]:
+    """The first sentence of each of the first passages."""
+    return [
+        {"item": 1, "text": split_sentences(text)[0], "passages": [int(marker[2:-1])]}
+        for marker, text in prompt.passages[::-1][:NOTES]
+    ]
 
 
 def _fill(schema: dict[str, Any], prompt: Prompt, name: str = "", place: int = 0) -> Any:
@@ -89,10 +100,14 @@ def _fill(schema: dict[str, Any], prompt: Prompt, name: str = "", place: int = 0
     if values := schema.get("enum") or ([schema["const"]] if "const" in schema else None):
         return "FINISH" if "FINISH" in values else values[0]
     match schema.get("type"):
-        case "object" if "verdict" in schema.get("properties", {}):
-            return _ruling(name, prompt)
         case "object":
             return {k: _fill(v, prompt, k, place) for k, v in schema.get("properties", {}).items()}
+        case "array" if name == "notes":
+            return _notes(prompt)
+        case "array" if name == "checklist":
+            items = re.search(r"^Checklist:\n((?:\d+\. .*\n?)*)", prompt.text, re.M)
+            numbers = re.findall(r"^\d+", items[1] if items else "", re.M)
+            return [{"item": int(number), "status": "answered"} for number in numbers]
         case "array":
             length = max(schema.get("minItems", 0), 2 if name == "summary" else 0)
             return [_fill(schema["items"], prompt, name, index) for index in range(length)]
@@ -117,13 +132,4 @@ def _string(name: str, place: int, prompt: Prompt) -> str:
         "query": f"{heading} {topic}",
         "title": "Scripted report",
     }
-    return "" if name in ("gap", "sentence") else texts.get(name, topic)
-
-
-def _ruling(name: str, prompt: Prompt) -> dict[str, str]:
-    case = re.search(rf"^{name}: (.*)\n((?:Evidence.*\n?)*)", prompt.text, re.M)
-    claim, evidence = case.groups() if case else ("", "")
-    for sentence in split_sentences(re.sub(r"^Evidence[^:]*: ", "", evidence, flags=re.M)):
-        if set(terms(claim)) <= set(terms(sentence)):
-            return {"quote": sentence, "verdict": "supported"}
-    return {"quote": "", "verdict": "unsupported"}
+    return "" if name in ("gap", "sentence", "covers", "answer") else texts.get(name, topic)

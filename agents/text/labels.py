@@ -50,8 +50,7 @@ ENGLISH = {
     "check_verbatim": "Word for word in the passage.",
     "check_no_passage": "No passage was found for this.",
     "check_no_judge": (
-        "No model was set, "
-        "so only what stands word for word in a passage could be confirmed."
+        "No model was set, so only what stands word for word in a passage could be confirmed."
     ),
     "check_weak": (
         "The checking model proved unreliable, "

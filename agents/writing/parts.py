@@ -1,105 +1,119 @@
 """Sharing out the length and the evidence among the parts of a report."""
 
 import math
+from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import NotRequired, TypedDict
 
-from agents.evidence.records import Passage
+from agents.evidence.records import Note, Passage
 from agents.research.ranking import in_turns
-from agents.run.plan import Plan
-from agents.run.run import current_run
+from agents.run.commission import Commission
+from agents.run.plan import Plan, Role, Section
 
-SUMMARY_SHARE, LONGEST_SUMMARY = 0.1, 200
-# Longer sections are written in several parts, side by side: that is faster, fits small
-# windows, and keeps a model from running out of things to say.
-LONGEST_PART, PART_SIDE_BY_SIDE, MOST_PARTS = 320, 200, 30
-FEWEST_PASSAGES, MOST_PASSAGES, WORDS_PER_PASSAGE = 4, 12, 22
+SUMMARY_SHARE, SHORTEST_SUMMARY, LONGEST_SUMMARY = 0.12, 30, 220
+SHORTEST_PART = 30
+# Besides the passages of its notes, a writer gets one that matches for every so many words.
+WORDS_PER_PASSAGE, FEWEST_PASSAGES = 25, 6
 
 
 class Part(TypedDict):
-    """One writer's job. Parts with the same heading make one section."""
+    """One writer's job. Parts with the same heading make one section.
+
+    `others` are the other sections' headings, and `outline` says what each of them covers.
+    """
 
     index: int
     heading: str
     words: int
     passages: list[int]
     others: list[str]
+    covers: NotRequired[str]
+    items: NotRequired[list[int]]
+    role: NotRequired[Role]
+    outline: NotRequired[str]
     text: NotRequired[str]
 
 
-def summary_words() -> int:
-    request = current_run().request
-    return (
-        0
-        if request.is_short
-        else min(max(int(request.expected_words * SUMMARY_SHARE), 30), LONGEST_SUMMARY)
-    )
+def sums_up(commission: Commission, heading: str, role: str = "") -> bool:
+    """Whether a section that a person named takes the place of the opening."""
+    names = ("summary", "executive summary", commission.labels["summary"].casefold())
+    return role == "summary" or heading.casefold() in names
 
 
-def uncovered(plan: Plan) -> list[str]:
-    """The headings for which no stored passage is of any use."""
-    research = current_run().research
-    return [s.heading for s in plan.sections if not research.best([*s.queries, s.heading], 1)]
+def opening_words(commission: Commission) -> int:
+    request = commission.request
+    share = int(request.expected_words * SUMMARY_SHARE)
+    return 0 if request.is_short else min(max(share, SHORTEST_SUMMARY), LONGEST_SUMMARY)
 
 
-async def share_out(plan: Plan) -> list[Part]:
-    """End the research and give each part passages of its own, so that none repeats another."""
-    run, request = current_run(), current_run().request
-    await run.research.pages.stop()
-    run.research.require_evidence()
-    # Editors tend to fall short of their share, so the sections make up a part of it.
-    body = request.expected_words - summary_words() * 2 // 3
-    if request.is_short:
-        count = _passages_for(max(body, 200))
-        planned = run.research.best(plan.queries, count)
-        numbers = dict.fromkeys(
-            p.number for p in in_turns([planned, run.research.best_overall(count)])
-        )
-        return [Part(index=0, heading="", words=body, passages=list(numbers)[:count], others=[])]
-
-    missing = uncovered(plan)
-    sections = [section for section in plan.sections if section.heading not in missing]
-    for heading in missing if sections else ():
-        run.note("not_found", topic=heading)
-    sections = sections or plan.sections
-    longest = max(PART_SIDE_BY_SIDE, body / MOST_PARTS) if run.model.parallel > 1 else LONGEST_PART
-    pieces = math.ceil(body / len(sections) / longest)
-    each = _passages_for(body // (len(sections) * pieces)) * pieces
-    depth = each * min(len(sections), 4)
-    spare = run.research.best_overall(each * len(sections))
-    wishes = [run.research.best([*s.queries, s.heading], depth) + spare for s in sections]
-
-    jobs = [
-        (section.heading, hand[piece::pieces])
-        for section, hand in zip(sections, _deal(wishes, each), strict=True)
-        for piece in range(pieces)
-        if hand[piece::pieces]
-    ]
-    headings = list(dict.fromkeys(heading for heading, _ in jobs))
-    for section in sections:
-        if section.heading not in headings:
-            run.note("not_found", topic=section.heading)
-    return [
-        Part(index=index, heading=heading, words=body // len(jobs), passages=numbers,
-             others=[other for other in headings if other != heading])
-        for index, (heading, numbers) in enumerate(jobs, 1)
-    ]  # fmt: skip
+def body_words(commission: Commission, sections: Sequence[Section]) -> int:
+    has_own = any(sums_up(commission, s.heading, s.role) for s in sections)
+    return commission.request.expected_words - (0 if has_own else opening_words(commission))
 
 
-def _passages_for(words: int) -> int:
-    return min(max(words // WORDS_PER_PASSAGE, FEWEST_PASSAGES), MOST_PASSAGES)
+def divide(
+    commission: Commission,
+    plan: Plan,
+    notes: Sequence[Note],
+    best: Callable[[list[str], int], list[Passage]],
+    longest: int,
+) -> list[Part]:
+    """The jobs for a plan. `best` ranks passages for queries, and no job is over `longest`."""
+    if commission.request.is_short and not commission.brief.headings:
+        words = commission.request.expected_words
+        passages = _passages(notes, [], best(plan.queries, 2 * FEWEST_PASSAGES))
+        return [Part(index=0, heading="", words=words, passages=passages, others=[])]
+
+    parts: list[Part] = []
+    for section, words in zip(plan.sections, _lengths(commission, plan), strict=True):
+        queries = [*section.queries, f"{section.heading} {section.covers}"]
+        ranked = best(queries, max(words // WORDS_PER_PASSAGE, FEWEST_PASSAGES))
+        passages = _passages(notes, section.items, ranked)
+        # The pieces of a long section get different passages, so that none repeats another.
+        pieces = min(math.ceil(words / longest), len(passages)) or 1
+        is_summary = sums_up(commission, section.heading, section.role)
+        for piece in range(pieces):
+            share = f" You write piece {piece + 1} of {pieces}, from your own passages alone."
+            parts.append(
+                Part(
+                    index=len(parts) + 1,
+                    heading=section.heading,
+                    words=words // pieces,
+                    passages=passages[piece::pieces],
+                    others=[other.heading for other in plan.sections if other is not section],
+                    covers=section.covers + (share if pieces > 1 else ""),
+                    items=section.items,
+                    role="summary" if is_summary else section.role,
+                    outline=plan.describe(),
+                )
+            )
+    return parts
 
 
-def _deal(wishes: list[list[Passage]], each: int) -> list[list[int]]:
-    """Let the sections pick in turn, the one that ranks its pick highest going first."""
-    hands: list[list[int]] = [[] for _ in wishes]
-    taken: set[str] = set()
+def next_wave(parts: Sequence[Part]) -> list[Part]:
+    """The parts to write now: first the evidence, then what weighs it or sums it up."""
+    unwritten = [part for part in parts if "text" not in part]
+    return [part for part in unwritten if part.get("role", "evidence") == "evidence"] or unwritten
 
-    def pick(section: int) -> tuple[int, Passage] | None:
-        return next(((r, p) for r, p in enumerate(wishes[section]) if p.text not in taken), None)
 
-    for _ in range(each):
-        for section in sorted(range(len(wishes)), key=lambda s: (pick(s) or (0,))[0]):
-            if choice := pick(section):
-                taken.add(choice[1].text)
-                hands[section].append(choice[1].number)
-    return hands
+def sections_of(parts: Sequence[Part]) -> list[tuple[str, str]]:
+    """The heading and the text of each section that has been written."""
+    written = sorted((part for part in parts if part.get("text")), key=lambda part: part["index"])
+    grouped = groupby(written, key=lambda part: part["heading"])
+    return [(heading, "\n\n".join(part["text"] for part in group)) for heading, group in grouped]
+
+
+def _lengths(commission: Commission, plan: Plan) -> list[int]:
+    """The sections' lengths keep the plan's proportions, and add up to what was asked for."""
+    body, given = body_words(commission, plan.sections), [s.words for s in plan.sections if s.words]
+    usual = sum(given) / len(given) if given else 1
+    weights = [min(max(s.words or usual, usual / 4), usual * 4) for s in plan.sections]
+    return [max(round(body * weight / sum(weights)), SHORTEST_PART) for weight in weights]
+
+
+def _passages(notes: Sequence[Note], items: Sequence[int], ranked: Sequence[Passage]) -> list[int]:
+    """Those that the notes on these items rest on, then the ranked ones, then all other notes'."""
+    own = in_turns(note.passages for note in notes if not items or note.item in items)
+    matching = [passage.number for passage in ranked]
+    first = [*own, *matching] if items else in_turns([matching, own])
+    return list(dict.fromkeys([*first, *in_turns(note.passages for note in notes)]))

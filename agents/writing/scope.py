@@ -1,19 +1,20 @@
 """Working out what a reviewer's comment asks to have changed."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, create_model
+from pydantic import BaseModel, Field, create_model
 
-from agents.errors import BadReply
-from agents.run.run import current_run
+from agents.llm.model import Model
+from agents.paper.draft import Sentence
 from agents.run.wishes import WORDS, read_wishes
+from agents.writing import prompts
+from agents.writing.material import paragraphs
 
 AGENT = "reviser"
-INSTRUCTIONS = """You are an editor, and a reviewer asks for changes to a report. Reply in JSON.
-parts: the parts that must change, and no others.
-queries: keyword searches for new facts that the change needs; none if it is only about wording."""
 EVERYTHING, TITLE, NEW_SECTION = "(every section)", "(the title)", "(a new section)"
 # After such a word, a comment may name a section in order to spare it.
 SPARING = re.compile(
@@ -27,31 +28,63 @@ LESS = re.compile(
 )
 
 
+SHOWN_CHARS = 1500
+
+
 @dataclass(frozen=True)
 class Scope:
+    """`headings` change, and the general comment applies to those in `general`."""
+
     headings: list[str]
+    general: list[str]
     queries: list[str]
     retitle: bool
     add_section: bool
+    reword: list[int]
 
 
-async def scope_of(title: str, headings: list[str], comment: str, notes: dict[str, str]) -> Scope:
-    """`headings` holds "" for text that stands under no heading."""
+async def ask_scope(
+    model: Model,
+    title: str,
+    sections: Sequence[tuple[str, str]],
+    comment: str,
+    notes: dict[str, str],
+    by_people: Sequence[Sentence],
+) -> Any:
+    """A model's reading of a change request, for `settle_scope`."""
+    headings = [heading for heading, _ in sections if heading]
+    names = (*headings, EVERYTHING, TITLE, *([NEW_SECTION] if headings else []))
+    typed = [f"{number}. {sentence.text}" for number, sentence in enumerate(by_people, 1)]
+    task = paragraphs(
+        f"Report: {title}\nParts: {'; '.join(names)}",
+        typed and "\n".join(["Sentences by people:", *typed]),
+        *(f"Reviewer, on {heading}: {note}" for heading, note in notes.items()),
+        f"Reviewer: {comment or '(no general comment)'}",
+    )
+    context = [f"## {heading}\n{body[:SHOWN_CHARS]}" for heading, body in reversed(sections)]
+    return await model.structured(
+        _schema(names), prompts.SCOPE, task, context=context, agent=AGENT, max_tokens=600
+    )
+
+
+def settle_scope(reading: Any, headings: list[str], comment: str, notes: dict[str, str]) -> Scope:
+    """`headings` holds "" for text that stands under no heading. `reading` may be None."""
     named = [h for h in headings if h and re.search(rf"(?<!\w){re.escape(h)}(?!\w)", comment, re.I)]
-    parts, queries = await _ask(title, [h for h in headings if h], comment, notes)
-    parts = parts if comment else []
+    parts = reading.parts if reading and comment else []
     if named and not SPARING.search(comment):
         # What the reviewer points at by name outranks the model's reading of their comment.
-        chosen = named
-    elif EVERYTHING in parts or not (parts or notes):
-        chosen = headings
+        general = named
+    elif EVERYTHING in parts or (comment and not parts):
+        general = headings
     else:
-        chosen = [] if notes else parts
+        general = [heading for heading in headings if heading in parts]
     return Scope(
-        headings=[heading for heading in headings if heading in notes or heading in chosen],
-        queries=queries,
+        headings=[heading for heading in headings if heading in notes or heading in general],
+        general=general,
+        queries=reading.queries if reading else [],
         retitle=TITLE in parts,
         add_section=NEW_SECTION in parts,
+        reword=reading.reword if reading else [],
     )
 
 
@@ -65,22 +98,12 @@ def length_asked(wish: str, present: int) -> int | None:
     return max(present - words, present // 4) if LESS.search(wish) else present + words
 
 
-async def _ask(
-    title: str, headings: list[str], comment: str, notes: dict[str, str]
-) -> tuple[list[str], list[str]]:
-    run = current_run()
-    names = (*headings, EVERYTHING, TITLE, *([NEW_SECTION] if headings else []))
+@lru_cache(maxsize=64)
+def _schema(names: tuple[str, ...]) -> type[BaseModel]:
     part: Any = Literal[names]
-    schema = create_model(
+    return create_model(
         "Scope",
         parts=(list[part], Field(max_length=len(names))),
-        queries=(list[Annotated[str, Field(max_length=100)]], Field(max_length=3)),
+        queries=(list[Annotated[str, Field(max_length=100)]], Field(max_length=4)),
+        reword=(list[int], Field(default=[], max_length=50)),
     )
-    asked = "\n".join(filter(None, [comment, *(f"{h}: {note}" for h, note in notes.items())]))
-    task = f"Report: {title}\nParts: {'; '.join(names)}\nReviewer: {asked}"
-    try:
-        reply: Any = await run.fast_model.structured(schema, INSTRUCTIONS, task, agent=AGENT)
-    except BadReply as error:
-        run.emit("fallback", f"The comment is applied as it stands. {error}", AGENT)
-        return [], [run.topic]
-    return reply.parts, reply.queries

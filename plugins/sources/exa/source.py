@@ -25,6 +25,7 @@ class Exa(Source):
 
     name = "exa"
     api_version = 1
+    by_meaning = True
     settings = (Setting(KEY, "A key from exa.ai."),)
     concurrency = 10
     interval = 0.1

@@ -11,6 +11,7 @@ from agents.api import (
     current_run,
     ends_sentence,
     escape_markdown,
+    plain_plan,
     split_sentences,
     terms,
 )
@@ -40,7 +41,7 @@ def arrange(title: str) -> str:
     heading = f"# {escape_markdown(title)}"
     if request.bullets:
         return "\n".join([f"{heading}\n", *(f"- {q}" for q in _telling(quotes)[: request.bullets])])
-    if request.is_short:
+    if request.is_short and not run.brief.headings:
         return f"{heading}\n\n{_paragraphs(_fill(quotes, request.expected_words))}"
 
     summary = _telling(_fill(quotes, request.expected_words))[
@@ -49,7 +50,7 @@ def arrange(title: str) -> str:
     words = request.expected_words - sum(count_words(quote.text) for quote in summary)
     rest = [quote for quote in quotes if quote not in summary]
     sections: dict[str, list[Quote]] = {}
-    if plan := run.agreed_plan:
+    if plan := run.agreed_plan or (run.brief.headings and plain_plan()):
         for section in plan.sections:
             taken = [*summary, *(quote for chosen in sections.values() for quote in chosen)]
             found = _quotes(run.research.best([*section.queries, section.heading], depth), taken)
@@ -59,11 +60,12 @@ def arrange(title: str) -> str:
     else:
         for quote in _fill(rest, words):
             sections.setdefault(run.evidence.origins[quote.passage.origin].title, []).append(quote)
-    parts = [(run.labels["summary"], " ".join(map(str, summary)))]
+    opening = " ".join(map(str, summary))
+    # Someone who names the headings gets no other.
+    parts = [] if run.brief.headings else [(run.labels["summary"], opening)]
     parts += [(name, _paragraphs(chosen)) for name, chosen in sections.items()]
-    return "\n\n".join(
-        [heading, *(f"## {escape_markdown(name)}\n\n{text}" for name, text in parts if text)]
-    )
+    written = (f"## {escape_markdown(name)}\n\n{text}" for name, text in parts if text)
+    return "\n\n".join([heading, *([opening] if run.brief.headings else []), *written])
 
 
 def _quotes(passages: list[Passage], taken: Iterable[Quote] = ()) -> list[Quote]:

@@ -1,66 +1,75 @@
-"""The editor writes only the executive summary. Its tool adds the sections as they stand."""
+"""The editor gives patches and the opening. Its tool applies them and saves the document."""
 
 from functools import cache
 from typing import Annotated, Any
 
 from langchain.agents import AgentState
-from langchain_core.messages import HumanMessage
+from langchain_core.messages import HumanMessage, ToolMessage
+from langchain_core.tools import InjectedToolCallId
 from langgraph.prebuilt import InjectedState
+from langgraph.types import Command
 
 from agents.api import (
     Exchange,
     Part,
-    Summary,
+    Review,
     Turn,
-    assemble,
+    apply_review,
     build_agent,
+    can_edit,
     current_run,
     make_tool,
+    review_task,
     save_manuscript,
-    summary_task,
 )
 
-INSTRUCTIONS = "You are the editor of a research report. Call write_document with its summary."
-WITHOUT_SUMMARY: tuple[str, dict[str, Any]] = ("write_document", {"summary": []})
+WRITE = "write_document"
+INSTRUCTIONS = f"You are the editor of a research report, and call {WRITE}. {Review.instructions}"
+AS_WRITTEN: tuple[str, dict[str, Any]] = (WRITE, {"summary": []})
 
 
 class EditorState(AgentState):
     title: str
     parts: list[Part]
+    may_ask: bool
+    draft: str
+    gap: str
 
 
-class Document(Summary):
+class Document(Review):
     state: Annotated[dict[str, Any], InjectedState]
+    call_id: Annotated[str, InjectedToolCallId]
 
 
-async def edit(title: str, parts: list[Part]) -> str:
-    start = {"messages": [HumanMessage(summary_task(parts))], "title": title, "parts": parts}
+async def edit(title: str, parts: list[Part], may_ask: bool) -> dict[str, Any]:
+    """The editor's last state, with the `draft`, its patched `parts` and any `gap`."""
+    task = HumanMessage(review_task(parts, may_ask=may_ask))
+    start = {"messages": [task], "title": title, "parts": parts, "may_ask": may_ask}
     result = await _editor().ainvoke(start)
-    return str(next(m.text for m in reversed(result["messages"]) if m.type == "tool"))
+    # An editor that an earlier release began has its manuscript in its tool's message.
+    saved = next(m.text for m in reversed(result["messages"]) if m.type == "tool")
+    return {"draft": str(saved), **result}
 
 
-async def write_document(summary: list[str], state: dict[str, Any]) -> str:
+async def write_document(state: dict[str, Any], call_id: str, **review: Any) -> Command[str]:
     # The tool takes no path: the file's name is the request's, and the store is the database.
-    manuscript = assemble(state["title"], summary, state["parts"])
-    await save_manuscript(manuscript)
+    may_ask = state.get("may_ask", False)
+    edited = apply_review(state["title"], state["parts"], Review(**review), may_ask=may_ask)
+    await save_manuscript(edited.manuscript)
     run = current_run()
     run.emit("tool", f"Saved {run.request.file_name or 'the document'} for the check.", "editor")
-    return manuscript
+    update = {"draft": edited.manuscript, "parts": edited.parts, "gap": edited.gap}
+    return Command(update=update | {"messages": [ToolMessage("Saved.", tool_call_id=call_id)]})
 
 
 def policy(history: list[Exchange]) -> Turn:
-    run = current_run()
     if history and not history[-1].failed:
         return Turn()
-    if run.request.is_short or len(history) > 1 or run.budget.tokens_left < 3000:
-        return Turn(otherwise=WITHOUT_SUMMARY)
-    return Turn(["write_document"], WITHOUT_SUMMARY)
+    return Turn([WRITE] if len(history) < 2 and can_edit() else [], AS_WRITTEN)
 
 
 @cache
 def _editor() -> Any:
-    description = "Save the report, opening with this summary."
-    tool = make_tool("write_document", description, Document, write_document, ends_turn=True)
-    return build_agent(
-        "editor", INSTRUCTIONS, [tool], policy, state=EditorState, fast=False, max_tokens=700
-    )
+    description = "Save the report, with these edits and opening with this summary."
+    tool = make_tool(WRITE, description, Document, write_document, ends_turn=True)
+    return build_agent("editor", INSTRUCTIONS, [tool], policy, state=EditorState, fast=False)

@@ -5,31 +5,24 @@ from typing import Any, Literal
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command
 
-from agents.api import (
-    FINISH,
-    Plan,
-    State,
-    coverage,
-    current_run,
-    plan_and_search,
-    research_team,
-    supervise,
-    uncovered,
-)
+from agents.api import FINISH, Part, State, coverage, make_plan, research_team, supervise
 
 from .writing_team import writing_team
 
-ROLE = "You lead a report. Send it back to research only if the evidence has a real gap."
+ROLE = "You lead a report. Send it back to research if what its editor misses could be found."
 MOVES = {
-    "writing_team": "writes the report from the evidence",
-    "research_team": "searches again, for the gap that you name",
-    FINISH: "the report is written",
+    "planner": "makes a first search, and plans from it",
+    "research_team": "searches and reads, for the checklist or for the gap that you name",
+    "writing_team": "writes the report from the notes",
+    FINISH: "the report is as good as its sources allow",
 }
-MOST_RESEARCH_VISITS = 2
 
 
 class TopState(State, total=False):
     plan: dict[str, Any]
+    parts: list[Part]
+    charts: list[int]
+    # What the editor wants researched, and how often the research team has been sent.
     gap: str
     visits: int
 
@@ -49,43 +42,28 @@ def build_graph() -> StateGraph[Any, Any, Any, Any]:
 async def supervisor(
     state: TopState,
 ) -> Command[Literal["planner", "research_team", "writing_team", "__end__"]]:
-    run, visits = current_run(), state.get("visits", 0)
-    if not visits:
-        # Research needs no outline to begin, so planning costs the run no time of its own.
-        run.emit(
-            "route",
-            "Next: planner, research team.",
-            "supervisor",
-            next=["planner", "research_team"],
-        )
-        return Command(goto=["planner", "research_team"], update={"visits": 1})
-
-    if state.get("draft"):
-        legal = [FINISH]
-    elif visits < MOST_RESEARCH_VISITS and not run.must_stop_research():
-        legal = ["writing_team", "research_team"]
-    else:
+    visits, briefing = state.get("visits", 0), ""
+    if not state.get("plan"):
+        legal = ["planner"]
+    elif not visits:
+        legal = ["research_team"]
+    elif not state.get("draft"):
         legal = ["writing_team"]
-    briefing = _briefing(Plan(**state["plan"])) if len(legal) > 1 else ""
+    elif state.get("gap"):
+        legal = ["research_team", FINISH]
+        briefing = (
+            f"{coverage()}\n\nRequest: {state['question']}\nThe editor misses: {state['gap']}"
+        )
+    else:
+        legal = [FINISH]
     moves = {move: MOVES[move] for move in legal}
-    route = await supervise(
-        "supervisor", ROLE, moves, briefing, several=False, needs_gap=["research_team"]
-    )
+    route = await supervise("supervisor", ROLE, moves, briefing, several=False)
     if route.next == ["research_team"]:
-        return Command(goto="research_team", update={"visits": visits + 1, "gap": route.gap})
-    return Command(goto="__end__" if route.next == [FINISH] else "writing_team")
+        return Command(goto="research_team", update={"visits": visits + 1, "draft": ""})
+    if route.next == [FINISH]:
+        return Command(goto="__end__")
+    return Command(goto="planner" if route.next == ["planner"] else "writing_team")
 
 
 async def planner(state: TopState) -> TopState:
-    return {"plan": (await plan_and_search()).model_dump()}
-
-
-def _briefing(plan: Plan) -> str:
-    return "\n".join(
-        [
-            f"Request: {current_run().question}",
-            f"Sections: {'; '.join(section.heading for section in plan.sections)}",
-            coverage(),
-            f"Sections with no evidence: {'; '.join(uncovered(plan)) or 'none'}",
-        ]
-    )
+    return {"plan": (await make_plan()).model_dump()}

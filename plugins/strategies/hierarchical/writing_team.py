@@ -1,6 +1,6 @@
 """The writing team: an outliner, section writers side by side, a chart maker and an editor."""
 
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, Send
@@ -13,10 +13,10 @@ from agents.api import (
     current_run,
     illustrate,
     load_tables,
+    next_wave,
     plan_from_evidence,
     share_out,
     supervise,
-    uncovered,
     write_part,
 )
 
@@ -26,13 +26,13 @@ from .editor import edit
 SUPERVISOR = "writing_supervisor"
 ROLE = "You lead a writing team. Send thin sections back only if they leave a real gap."
 MOVES = {
-    "outliner": "fits the outline to the evidence",
+    "outliner": "settles the answer, and fits the outline to the notes",
     "section_writer": "writes the sections that are missing or thin",
     "chart_maker": "draws a chart from the user's tables, if they bear on the request",
-    "editor": "adds the executive summary and saves the document",
+    "editor": "patches the sections, opens them with the answer and saves the document",
     FINISH: "the document is saved",
 }
-THIN = 0.5
+THIN = 0.4
 
 
 def by_index(parts: list[Part], changed: list[Part]) -> list[Part]:
@@ -46,11 +46,14 @@ class WritingState(TypedDict, total=False):
     may_chart: bool
     charts: list[int]
     draft: str
+    gap: str
+    visits: int
 
 
 class Assignment(TypedDict):
     part: Part
     advice: str
+    written: NotRequired[list[Part]]
 
 
 def writing_team() -> StateGraph[Any, Any, Any, Any]:
@@ -70,7 +73,7 @@ async def direct(
     state: WritingState,
 ) -> Command[Literal["outliner", "section_writer", "chart_maker", "editor", "__end__"]]:
     parts = state.get("parts", [])
-    unwritten = [part for part in parts if "text" not in part]
+    unwritten = next_wave(parts)
     thin = [part for part in parts if count_words(part.get("text", "")) < THIN * part["words"]]
     if state.get("draft"):
         legal = [FINISH]
@@ -78,6 +81,8 @@ async def direct(
         legal = ["outliner"]
     elif unwritten:
         legal = ["section_writer"]
+    elif state.get("gap"):
+        legal = ["editor"]
     else:
         legal = ["editor", *(["section_writer"] if thin and not state.get("sent_back") else [])]
         legal = ["chart_maker", *legal] if state.get("may_chart") else legal
@@ -91,7 +96,11 @@ async def direct(
 
     if route.next == ["section_writer"]:
         advice = "" if unwritten else f"An earlier try was too thin. {route.gap}"
-        jobs = [Send("section_writer", Assignment(part=part, advice=advice)) for part in thin]
+        written = [part for part in parts if part not in (unwritten or thin)]
+        jobs = [
+            Send("section_writer", Assignment(part=part, advice=advice, written=written))
+            for part in unwritten or thin
+        ]
         return Command(goto=jobs, update={"sent_back": not unwritten})
     if route.next == [FINISH]:
         return Command(goto="__end__")
@@ -101,18 +110,20 @@ async def direct(
 
 
 async def outliner(state: WritingState) -> WritingState:
-    """Keep the plan's outline if the evidence mostly bears it out, else outline the evidence."""
-    plan = Plan(**state["plan"])
-    if len(uncovered(plan)) * 2 > len(plan.sections):
-        plan = await plan_from_evidence("outliner")
+    """The planner's outline was a guess, so only a quick report keeps it."""
+    run, planned = current_run(), Plan(**state["plan"])
+    is_kept = run.request.depth == "quick" or run.budget.is_bare or not run.notebook.notes
+    plan = await plan_from_evidence("outliner", planned if is_kept else None)
     parts = await share_out(plan)
-    return {"plan": plan.model_dump(), "parts": parts, "may_chart": await can_chart()}
+    return {"plan": plan.model_dump(), "parts": parts, "may_chart": await can_chart(), "gap": ""}
 
 
 async def section_writer(state: Assignment) -> WritingState:
-    return {
-        "parts": [await write_part(state["part"], agent="section_writer", advice=state["advice"])]
-    }
+    written = state.get("written", [])
+    part = await write_part(
+        state["part"], agent="section_writer", advice=state["advice"], written=written
+    )
+    return {"parts": [part]}
 
 
 async def chart_maker(state: WritingState) -> WritingState:
@@ -120,5 +131,8 @@ async def chart_maker(state: WritingState) -> WritingState:
 
 
 async def editor(state: WritingState) -> WritingState:
-    draft = await edit(state["plan"]["title"], state["parts"])
-    return {"draft": illustrate(draft, state["charts"]) if state.get("charts") else draft}
+    run = current_run()
+    may_ask = state.get("visits", 0) < 2 and run.request.depth != "quick" and not run.budget.is_low
+    edited = await edit(state["plan"]["title"], state["parts"], may_ask)
+    draft = illustrate(edited["draft"], state["charts"]) if state.get("charts") else edited["draft"]
+    return {"draft": draft, "parts": edited["parts"], "gap": edited.get("gap", "")}

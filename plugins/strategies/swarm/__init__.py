@@ -4,7 +4,7 @@ from langgraph.graph import StateGraph
 from langgraph_swarm import SwarmState, create_swarm
 from pydantic import Field
 
-from agents.api import Options, Strategy
+from agents.api import Options, Part, Strategy
 
 from .researcher import researcher
 from .writer import writer
@@ -17,6 +17,8 @@ class SwarmOptions(Options):
 
 
 class State(SwarmState):
+    title: str
+    parts: list[Part]
     draft: str
 
 

@@ -20,7 +20,7 @@ class Call(BaseModel):
 
 
 class CallWithRequest(Call):
-    request: str = Field(max_length=120, description="The facts that are missing.")
+    request: str = Field(max_length=300, description="The facts that are missing.")
 
 
 def handoff(sender: str, receiver: str, description: str, arguments: type[Call]) -> BaseTool:
@@ -31,6 +31,8 @@ def handoff(sender: str, receiver: str, description: str, arguments: type[Call])
         current_run().emit("handoff", message, sender, to=receiver)
         messages = [*state["messages"], ToolMessage(message, tool_call_id=call_id)]
         update = {"messages": messages, "active_agent": receiver}
+        # What is written so far must outlive the writer's turn.
+        update |= {key: state[key] for key in ("title", "parts") if key in state}
         return Command(goto=receiver, graph=Command.PARENT, update=update)
 
     tool = make_tool(f"transfer_to_{receiver}", description, arguments, transfer, ends_turn=True)

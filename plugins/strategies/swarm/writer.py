@@ -5,33 +5,43 @@ from typing import Annotated, Any
 from langchain.agents import AgentState
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import InjectedToolCallId
+from langgraph.prebuilt import InjectedState
 from langgraph.types import Command
 from pydantic import BaseModel
 
 from agents.api import (
     Exchange,
+    Part,
     Turn,
     build_agent,
+    coverage,
     current_run,
+    edit_report,
     make_tool,
+    plan_from_evidence,
+    share_out,
     split_sentences,
     terms,
-    write_report,
+    write_parts,
 )
 
 from .handoffs import TO_RESEARCHER, CallWithRequest, handoff
 
-INSTRUCTIONS = """You are the writer. If the evidence can answer the request, call write_answer. \
-If it is thin, transfer to the researcher and say exactly what is missing."""
-WRITE = "write_answer"
+INSTRUCTIONS = """You are the writer of a report. Hold the notes against the checklist. If a fact \
+that the answer needs is missing, and has not been looked for in vain, transfer to the researcher \
+and say exactly what it is. Otherwise call write_answer."""
+WRITE, MISSING = "write_answer", "Written, but this is missing: "
 WRITE_NOW: tuple[str, dict[str, Any]] = (WRITE, {})
 
 
 class WriterState(AgentState):
+    title: str
+    parts: list[Part]
     draft: str
 
 
 class Call(BaseModel):
+    state: Annotated[dict[str, Any], InjectedState]
     call_id: Annotated[str, InjectedToolCallId]
 
 
@@ -40,31 +50,43 @@ def writer() -> Any:
         make_tool(WRITE, "Write the cited answer now.", Call, write_answer, ends_turn=True),
         handoff("writer", "researcher", "Ask for evidence that is missing.", CallWithRequest),
     ]
-    return build_agent("writer", INSTRUCTIONS, tools, policy, state=WriterState)
+    return build_agent("writer", INSTRUCTIONS, tools, policy, state=WriterState, max_tokens=400)
 
 
-async def write_answer(call_id: str) -> Command[str]:
-    draft = await write_report(agent="writer")
-    return Command(
-        update={"draft": draft, "messages": [ToolMessage("Written.", tool_call_id=call_id)]}
-    )
+async def write_answer(state: dict[str, Any], call_id: str) -> Command[str]:
+    """Write and edit the report. After a hand-back, what was written is only patched."""
+    if parts := state.get("parts"):
+        title = state["title"]
+    else:
+        plan = await plan_from_evidence("writer")
+        title, parts = plan.title, await write_parts(await share_out(plan))
+    calls = (call for message in state["messages"] for call in getattr(message, "tool_calls", ()))
+    hand_backs = sum(call["name"] == TO_RESEARCHER for call in calls)
+    edited = await edit_report(title, parts, agent="writer", may_ask=_may_hand_back(hand_backs))
+    result = ToolMessage(MISSING + edited.gap if edited.gap else "Written.", tool_call_id=call_id)
+    update = {"title": title, "parts": edited.parts, "draft": edited.manuscript}
+    return Command(update=update | {"messages": [result]})
 
 
 def policy(history: list[Exchange]) -> Turn:
     run = current_run()
-    if any(exchange.name == WRITE and not exchange.failed for exchange in history):
-        return Turn()
+    if history and history[-1].name == WRITE and not history[-1].failed:
+        _, is_missing, gap = history[-1].result.partition(MISSING)
+        return Turn(otherwise=(TO_RESEARCHER, {"request": gap}) if is_missing else None)
     # A follow-up on something that the evidence never mentions needs research, whoever is asked.
     if not history and (new := _unheard_of(run.request.question)):
-        return Turn(otherwise=(TO_RESEARCHER, {"request": f"{new} {run.topic}"[:120]}))
+        return Turn(otherwise=(TO_RESEARCHER, {"request": f"{new} {run.topic}"[:300]}))
     hand_backs = sum(exchange.name == TO_RESEARCHER for exchange in history)
-    has_erred = bool(history) and history[-1].failed
-    if hand_backs >= run.options.hand_backs or has_erred or run.must_stop_research():
+    has_written = any(exchange.name == WRITE for exchange in history)
+    if has_written or (history and (history[-1].failed or not _may_hand_back(hand_backs))):
         return Turn(otherwise=WRITE_NOW)
-    # A follow-up starts here, with evidence that no tool result in this history shows.
-    earlier = [] if history else run.research.best([run.topic], 4)
-    context = "\n".join(run.evidence.excerpt(passage)[:300] for passage in earlier)
-    return Turn([WRITE, TO_RESEARCHER], WRITE_NOW, context=context)
+    return Turn([WRITE, TO_RESEARCHER], WRITE_NOW, context=coverage(), since=len(history))
+
+
+def _may_hand_back(so_far: int) -> bool:
+    run = current_run()
+    is_allowed = so_far < run.options.hand_backs and run.request.depth != "quick"
+    return is_allowed and not run.budget.is_low
 
 
 def _unheard_of(question: str) -> str:

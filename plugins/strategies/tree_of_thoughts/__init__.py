@@ -2,7 +2,7 @@ from typing import Any
 
 from langgraph.graph import START, StateGraph
 
-from agents.api import Plan, State, Strategy, plan_and_search, write_report
+from agents.api import Plan, State, Strategy, make_plan, research_team, scout, write_report
 
 from .approaches import choose, propose
 
@@ -18,16 +18,16 @@ class TreeOfThoughts(Strategy):
     api_version = 1
 
     def build(self) -> StateGraph[Any, Any, Any, Any]:
-        graph = StateGraph(TreeState).add_sequence([research, draft])
-        return graph.add_edge(START, "research")
+        steps: list[Any] = [research, ("research_team", research_team().compile()), draft]
+        return StateGraph(TreeState).add_sequence(steps).add_edge(START, "research")
 
     async def plan(self, previous: Plan | None, comment: str) -> Plan | None:
-        approaches = await propose(comment)
+        approaches = await propose(comment, [] if previous else await scout())
         return await choose(approaches) if approaches else None
 
 
 async def research(state: TreeState) -> TreeState:
-    return {"plan": (await plan_and_search(agent="research")).model_dump()}
+    return {"plan": (await make_plan(agent="research")).model_dump()}
 
 
 async def draft(state: TreeState) -> TreeState:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, StringConstraints, create_model
 
-from agents.api import Approach, BadReply, Plan, current_run, together
+from agents.api import Approach, BadReply, Passage, Plan, current_run, together
 
 PROPOSE = """You propose one approach to a research report. Reply in JSON: title, audience, angle, \
 outline (five short headings) and rationale."""
@@ -16,7 +16,7 @@ SLANTS = (
     "Weigh options, costs and risks, for someone who must decide.",
     "Test common assumptions against the evidence, for a specialist.",
 )
-LETTERS = "ABC"
+LETTERS, SCOUTED = "ABC", 6
 
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 
@@ -29,19 +29,20 @@ class Proposal(BaseModel):
     rationale: str = Field(max_length=200)
 
 
-async def propose(comment: str) -> list[Approach]:
+async def propose(comment: str, scouted: list[Passage]) -> list[Approach]:
     run = current_run()
+    context = [run.evidence.excerpt(passage) for passage in scouted[:SCOUTED]]
 
     async def one(slant: str) -> list[Approach]:
         lines = [
-            f"Request: {run.question}",
+            run.commission.describe(),
             f"Approach: {slant}",
             comment and f"Reviewer: {comment}",
         ]
         task = "\n".join(filter(None, [*lines, f"Write in {run.request.language_name}."]))
         try:
             reply = await run.fast_model.structured(
-                Proposal, PROPOSE, task, agent="proposer", max_tokens=600
+                Proposal, PROPOSE, task, context=context, agent="proposer", max_tokens=600
             )
         except BadReply as error:
             run.emit("fallback", f"One approach is missing. {error}", "proposer")

@@ -1,0 +1,119 @@
+"""Following a query from the sources to the pages that they name, and ranking what it found."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from agents.concurrency import together
+from agents.embedding.ranking import rerank
+from agents.evidence.records import Passage, Query
+from agents.kit.contracts import Source
+from agents.research.pages import Pages
+from agents.research.queries import languages_of
+from agents.research.ranking import fuse, in_turns
+from agents.research.sources import Sources
+
+if TYPE_CHECKING:
+    from agents.run.run import Run
+
+PAGES_PER_QUERY, WEB_HITS = 5, 10
+# A source that allows less than a call a second gets only this many queries of a search.
+QUERIES_FOR_SLOW_SOURCE = 2
+
+# One query's `text`, the `urls` and `passages` that it led to, and whether a source `answered`.
+# `listed` has a line on each hit, for an agent to choose from. A search's step stores all this.
+Trail = dict[str, Any]
+
+
+class Trails:
+    def __init__(self, run: "Run", sources: Sources, pages: Pages) -> None:
+        self._run, self.sources, self.pages = run, sources, pages
+
+    async def follow(
+        self,
+        wordings: Sequence[dict[str, str]],
+        sources: list[Source],
+        domains: Sequence[str],
+        agent: str,
+    ) -> list[Trail]:
+        return await together(
+            self._follow(wording, self._paced(sources, index), domains, agent)
+            for index, wording in enumerate(wordings)
+        )
+
+    def _paced(self, sources: list[Source], index: int) -> list[Source]:
+        quick = [source for source in sources if source.interval <= 1]
+        return sources if index < QUERIES_FOR_SLOW_SOURCE else quick or sources
+
+    async def _follow(
+        self, wordings: dict[str, str], sources: list[Source], domains: Sequence[str], agent: str
+    ) -> Trail:
+        """Search for one query, in each language that a source calls for, and read its hits."""
+        run = self._run
+        trail: Trail = {
+            "text": " ".join(wordings.values()),
+            "urls": [],
+            "passages": [],
+            "listed": [],
+            "answered": False,
+        }
+        reads: list[asyncio.Task[bool]] = []
+        filters = run.request.filters.model_dump() | (
+            {"include_domains": domains} if domains else {}
+        )
+
+        async def ask(source: Source, language: str) -> None:
+            own = source.category == "documents"
+            limit = min(max(8, run.request.expected_words // 150), 30) if own else WEB_HITS
+            query = Query(text=wordings[language], language=language, limit=limit, **filters)
+            hits = await self.sources.search(source, query, agent)
+            trail["answered"] |= hits is not None
+            web = (hit for hit in hits or [] if hit.url.startswith(("http://", "https://")))
+            trail["listed"] += [f"{hit.url} {hit.title[:80]}".strip() for hit in web]
+            for hit in (hits or [])[: limit if own else PAGES_PER_QUERY]:
+                if not hit.url.startswith(("http://", "https://")):
+                    trail["passages"] += [p.number for p in self.pages.keep(hit, agent)]
+                    continue
+                trail["urls"].append(hit.url)
+                if hit.text:
+                    self.pages.keep(hit, agent)
+                elif not own and not run.evidence.find(hit.url, hit.details):
+                    reads.append(self.pages.fetch(hit, agent))
+
+        searches = {
+            asyncio.create_task(ask(source, language)): source
+            for source in sources
+            for language in [w for w in wordings if w in languages_of(run, source)]
+            or list(wordings)[:1]
+        }
+        await self.sources.wait_for(
+            searches, lambda: bool(trail["urls"] or trail["passages"]), agent
+        )
+        has_some = bool(trail["passages"]) or any(map(self.pages.passages_at, trail["urls"]))
+        await self.pages.wait_for_hits(reads, has_some)
+        return trail
+
+    async def best(self, trail: Trail, limit: int) -> list[Passage]:
+        """The ranking, with the meaning of what was read weighed in. Files' hits have that."""
+        ranked = self.rank(trail, 2 * limit if trail["urls"] else limit)
+        if not trail["urls"]:
+            return ranked
+        texts = [f"{passage.heading}\n{passage.text}" for passage in ranked]
+        return [ranked[at] for at in await rerank(trail["text"], texts, self._run.config)][:limit]
+
+    def rank(self, trail: Trail, limit: int) -> list[Passage]:
+        """Weigh a passage's own words together with the rank that its source gave it."""
+        evidence = self._run.evidence
+        matching = evidence.search(trail["text"], limit=max(3 * limit, 60))
+        place = {passage.number: rank for rank, passage in enumerate(matching)}
+        pages = (
+            sorted(self.pages.passages_at(url), key=lambda p: place.get(p.number, len(place)))[
+                :limit
+            ]
+            for url in trail["urls"]
+        )
+        # Hits in the user's files were ranked against all of those files, which says more
+        # than a second ranking among the few passages that are stored here.
+        direct = [evidence.passages[number] for number in trail["passages"]]
+        read = fuse(evidence, [in_turns(pages), matching], limit)
+        return (in_turns([direct, read]) if trail["urls"] else direct + read)[:limit]

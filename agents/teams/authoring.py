@@ -1,0 +1,207 @@
+"""The steps of a run from its outline to its manuscript."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agents.concurrency import together
+from agents.errors import BadReply, LimitExceeded
+from agents.evidence.records import Passage
+from agents.paper.manuscript import escape_markdown
+from agents.run.journal import place
+from agents.run.plan import Plan
+from agents.run.records import Step, fingerprint
+from agents.run.run import current_run
+from agents.teams.planning import plan_from_evidence
+from agents.writing import editing, prompts
+from agents.writing.drafting import draft_part, join_sections, needs_opening, opening
+from agents.writing.editing import Review, Summary
+from agents.writing.parts import Part, divide, next_wave, opening_words, sections_of
+
+# A longer section is written in pieces, side by side. A small window holds less.
+LONGEST_PART, ROOM_PER_WORD = 700, 12
+# The name of the trajectory's step that says what the editor decided.
+EDIT = "edit"
+
+
+@dataclass(frozen=True)
+class Edited:
+    """A manuscript, its patched parts, and the `gap` that its editor wants researched."""
+
+    manuscript: str
+    parts: list[Part]
+    gap: str = ""
+
+
+async def write_report(plan: Plan | None = None, *, agent: str = "writer", variant: int = 0) -> str:
+    """Outline, write and edit the whole report. The headings of a given `plan` stay."""
+    plan = plan if plan and variant else await plan_from_evidence(agent, plan)
+    parts = await write_parts(await share_out(plan), agent=agent, variant=variant)
+    return (await edit_report(plan.title, parts, agent=agent, variant=variant)).manuscript
+
+
+async def share_out(plan: Plan) -> list[Part]:
+    """End the research, and give each part its length and its passages."""
+    run = current_run()
+    await run.research.pages.stop()
+    run.research.require_evidence()
+
+    def best(queries: list[str], limit: int) -> list[Passage]:
+        found = run.research.best(queries, limit)
+        return found + run.research.best_overall(limit)[: max(limit - len(found), 2)]
+
+    longest = min(LONGEST_PART, run.model.room(0) // ROOM_PER_WORD)
+    parts = divide(run.commission, plan, run.notebook.notes, best, longest)
+    if run.effort.rounds == 1:
+        # A quick report does not wait for one section to write the next.
+        return [p | {"role": "evidence"} if p.get("role") == "judgment" else p for p in parts]
+    return parts
+
+
+async def write_parts(
+    parts: Sequence[Part], *, agent: str = "writer", variant: int = 0
+) -> list[Part]:
+    """Write the evidence side by side, and then what weighs it."""
+    done = {part["index"]: part for part in parts}
+    while wave := next_wave(list(done.values())):
+        written = list(done.values())
+        jobs = (write_part(part, agent=agent, variant=variant, written=written) for part in wave)
+        done |= {part["index"]: part for part in await together(jobs)}
+    return list(done.values())
+
+
+async def write_part(
+    part: Part,
+    *,
+    agent: str = "writer",
+    advice: str = "",
+    variant: int = 0,
+    written: Sequence[Part] = (),
+) -> Part:
+    """Write one part, showing it as it grows. Its writer reads the parts already `written`."""
+    run, index, heading = current_run(), part["index"], part["heading"]
+
+    def show(text: str) -> None:
+        run.ledger.stream(index, heading, text)
+
+    try:
+        text = await draft_part(
+            run.material(prompts=2 + run.request.expected_words // max(part["words"], 1)),
+            part,
+            written,
+            agent=agent,
+            advice=advice,
+            variant=variant,
+            on_text=None if variant else show,
+        )
+    except BadReply as error:
+        if not part["others"]:
+            raise
+        run.emit("fallback", f"{heading} is left out. {error}", agent)
+        run.note("not_written", topic=heading)
+        text = ""
+    if text and not variant:
+        message = f"Wrote “{heading}”." if heading else "Wrote the answer."
+        run.emit("section", message, agent, part=index, heading=heading, text=text)
+    return part | {"text": text}
+
+
+async def edit_report(
+    title: str,
+    parts: Sequence[Part],
+    *,
+    agent: str = "editor",
+    may_ask: bool = False,
+    variant: int = 0,
+) -> Edited:
+    """Have the editor patch the parts and open them with the answer. It `may_ask` for one gap."""
+    run, review = current_run(), None
+    if can_edit():
+        try:
+            review = await editing.review(run.material(), parts, agent=agent, may_ask=may_ask)
+        except (BadReply, LimitExceeded) as error:
+            run.emit("fallback", f"The sections stand as they were written. {error}", agent)
+    return apply_review(title, parts, review, agent=agent, may_ask=may_ask, variant=variant)
+
+
+def can_edit() -> bool:
+    """Bullets are set out by code, and the last of a budget goes to the check."""
+    run = current_run()
+    return not run.request.bullets and not run.budget.is_bare
+
+
+def review_task(parts: Sequence[Part], *, may_ask: bool = False) -> str:
+    """What an editor needs to give a `Review`."""
+    return editing.review_task(current_run().material(), parts, may_ask=may_ask)
+
+
+def apply_review(
+    title: str,
+    parts: Sequence[Part],
+    review: Review | None,
+    *,
+    agent: str = "editor",
+    may_ask: bool = False,
+    variant: int = 0,
+) -> Edited:
+    run = current_run()
+    if review is None:
+        return Edited(assemble(title, [], parts), list(parts))
+    texts = editing.patch(run.material(), [part.get("text", "") for part in parts], review.edits)
+    patched: list[Part] = [part | {"text": text} for part, text in zip(parts, texts, strict=True)]
+    gap = review.gap.strip() if may_ask and len(review.gap.split()) > 2 else ""
+    if not variant:
+        changed = [new for old, new in zip(parts, patched, strict=True) if old != new]
+        for part in changed:
+            data = {"part": part["index"], "heading": part["heading"], "text": part["text"]}
+            run.emit("section", f"Edited “{part['heading'] or title}”.", agent, **data)
+        run.notebook.mark({s.item: s.status for s in review.checklist}, agent)
+        assessed = len({standing.item for standing in review.checklist}) >= len(run.brief.items)
+        outcome = {
+            "changed": [part["heading"] for part in changed],
+            "gap": gap,
+            "assessed": assessed,
+        }
+        key = fingerprint(EDIT, place(), outcome)
+        run.journal.record(Step("route", EDIT, agent, output=outcome, key=key))
+    return Edited(assemble(title, review.summary, patched), patched, gap)
+
+
+async def summarise(parts: Sequence[Part], *, agent: str = "writer") -> list[str]:
+    """The sentences of the executive summary. There are none for a short format."""
+    run = current_run()
+    if not needs_opening(run.commission, parts):
+        return []
+    try:
+        reply = await run.model.structured(
+            Summary, prompts.SUMMARY, summary_task(parts), agent=agent, max_tokens=900
+        )
+    except (BadReply, LimitExceeded) as error:
+        run.emit("fallback", f"The summary quotes the sections instead. {error}", agent)
+        return []
+    return reply.summary
+
+
+def summary_task(parts: Sequence[Part]) -> str:
+    """What an editor needs to write the executive summary alone."""
+    return editing.opening_task(current_run().material(), parts)
+
+
+def summary_words() -> int:
+    return opening_words(current_run().commission)
+
+
+def assemble(title: str, summary: Sequence[str], parts: Sequence[Part]) -> str:
+    """The manuscript. With no summary given, the first sentence of each section makes one."""
+    run, sections = current_run(), sections_of(parts)
+    if needs_opening(run.commission, parts):
+        heading, text = opening(run.commission, run.evidence, summary, parts)
+        sections.insert(0, (heading, text))
+        run.emit("section", "Wrote the executive summary.", part=0, heading=heading, text=text)
+    return join_sections(title, [(escape_markdown(heading), body) for heading, body in sections])
+
+
+async def save_manuscript(text: str) -> int:
+    """Store a strategy's text as a revision, under the requested file name, before its check."""
+    run = current_run()
+    content = run.journal.clean({"text": text, "file_name": run.request.file_name})
+    return await run.ledger.save_revision("manuscript", fingerprint(place(), text), content)
