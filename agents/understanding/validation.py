@@ -7,10 +7,10 @@ from contextlib import suppress
 from agents.evidence.urls import urls_in
 from agents.run.brief import Brief, Item
 from agents.run.request import Request
-from agents.run.wishes import asks_of, read_wishes, topic_of
+from agents.run.wishes import FORM_TERMS, asks_of, read_wishes, squeezed, topic_of
 from agents.run.wishes.files import could_be_file, safe_file_name
 from agents.run.wishes.headings import could_be_headings
-from agents.run.wishes.languages import could_be_language, language_asked
+from agents.run.wishes.languages import could_be_language
 from agents.run.wishes.size import (
     LONGEST_LIST,
     could_be_bullets,
@@ -25,12 +25,6 @@ from agents.understanding.reading import MOST_ITEMS, Reading
 
 # A request this short may be keywords, whose language the detector often gets wrong.
 KEYWORDS, CERTAIN, PLAUSIBLE = 6, 0.95, 0.3
-_ABOUT_FORM = frozenset(
-    terms(
-        "write written length long word words language report whitepaper paper file name save "
-        "saved total about approximately executive summary references citations cite sources use"
-    )
-)
 _INSTRUCTIONS = " ".join(words_in(prompts.BRIEF))
 
 
@@ -57,7 +51,7 @@ def plain_brief(request: Request) -> Brief:
 
 def validated(reading: Reading, request: Request, question: str, lengths: range) -> Brief:
     """`question` is the request's own with any clarification, and `lengths` what a site allows."""
-    brief = plain_brief(request)
+    brief, question = plain_brief(request), squeezed(question)
     if could_be_headings(question, headings := _tidy(reading.headings)):
         brief.headings = headings
     _settle_size(brief, reading, request, question, lengths)
@@ -110,7 +104,7 @@ def _language(reading: Reading, request: Request, question: str) -> str:
         code = language_code(reading.language or "")
     if code and could_be_language(question, code):
         return code
-    if not code or request.history or language_asked(request.question):
+    if not code or request.history or read_wishes(request.question).language:
         return request.language
     shares = dict(likely_languages(request.question))
     is_keywords = len(request.question.split()) <= KEYWORDS and request.question[:1].isascii()
@@ -121,7 +115,7 @@ def _language(reading: Reading, request: Request, question: str) -> str:
 
 def _subject(request: Request, question: str) -> set[str]:
     earlier = (f"{turn.question} {turn.answer[:600]}" for turn in request.history)
-    return set(terms(" ".join([question, *earlier]))) - _ABOUT_FORM
+    return set(terms(" ".join([question, *earlier]))) - FORM_TERMS
 
 
 def _tidy(texts: Iterable[str]) -> list[str]:
@@ -155,7 +149,7 @@ def _own_words(texts: Iterable[str], question: str) -> list[str]:
 
 
 def _is_content(item: str, brief: Brief) -> bool:
-    form = _ABOUT_FORM.union(terms(f"{brief.file_name} {LANGUAGES[brief.language]}"))
+    form = FORM_TERMS.union(terms(f"{brief.file_name} {LANGUAGES[brief.language]}"))
     return not form.issuperset(terms(without_size(item)))
 
 

@@ -19,8 +19,9 @@ from agents.run.wishes.size import (
     without_size,
 )
 from agents.text.sentences import split_sentences
+from agents.text.words import terms
 
-__all__ = ["WORDS", "Wishes", "asks_of", "read_wishes", "topic_of"]
+__all__ = ["FORM_TERMS", "WORDS", "Wishes", "asks_of", "read_wishes", "squeezed", "topic_of"]
 
 ORDER = re.compile(
     r"^(?:(?:please|now)\s+)?(?:write|draft|prepare|create|produce|give)\b.{0,60}?"
@@ -28,15 +29,18 @@ ORDER = re.compile(
     re.I,
 )
 INSTRUCTION = re.compile(
-    r"(?:please\s+)?(?:open|start|end|close|include|link|save|export|use|give|cite|keep|answer"
+    r"(?:please\s+)?(?:open|start|begin|end|close|include|link|save|export|use|give|cite|keep|answer"
     r"|reply|write|add|avoid|do not|don't|no)\b",
     re.I,
 )
-# Orders that say how to write, and ask for no content.
-MANNER = re.compile(
-    r"(?:please\s+)?(?:link|cite|save|export|use|keep|avoid|do not|don't|no)\b"
-    r"|.{0,30}\bexecutive summary\W*$",
-    re.I,
+# Orders that say how to write, and the words of those that ask for no content either.
+MANNER = re.compile(r"(?:please\s+)?(?:link|cite|use|keep|avoid|do not|don't|no|keine)\b", re.I)
+FORM_TERMS = frozenset(
+    terms(
+        """write written give want don't please open start begin end close length long words
+        language report whitepaper paper file name save total approximately executive summary
+        abstract paragraph sentence one two bullet points references citations cite sources use"""
+    )
 )
 
 
@@ -58,6 +62,7 @@ class Wishes:
 
 
 def read_wishes(question: str, least_words: int = LEAST_WORDS) -> Wishes:
+    question = squeezed(question)
     headings = headings_asked(question)
     size = read_size(question, least_words, has_outline=bool(headings))
     return Wishes(
@@ -82,13 +87,21 @@ def topic_of(question: str) -> str:
 def asks_of(question: str) -> list[str]:
     """The sentences that ask for content: the checklist that can be had without a model."""
     first, *rest = _sentences(question) or [question]
-    kept = [ORDER.sub("", first), *(s for s in rest if not MANNER.match(s))]
-    asks = [without_size(sentence).strip(" .,;:") for sentence in kept]
-    return asks[:1] + [ask for ask in asks[1:] if len(ask.split()) > 2 or not ask.isascii()]
+    asks = (s.rstrip(" .") for s in rest if _has_content(s) and not MANNER.match(s))
+    return [without_size(ORDER.sub("", first)).strip(" .,;:"), *asks]
+
+
+def _has_content(text: str) -> bool:
+    return not FORM_TERMS.issuperset(terms(without_size(text)))
+
+
+def squeezed(question: str) -> str:
+    """Without long runs of blanks, over which the patterns would backtrack for seconds."""
+    return re.sub(r"\s{2,}", lambda run: "\n" * min(run[0].count("\n"), 2) or " ", question)
 
 
 def _sentences(question: str) -> list[str]:
-    text = without_language(without_file(without_headings(question)))
+    text = without_language(without_file(without_headings(squeezed(question))))
     for url in urls_in(question):
         text = text.replace(url, " ")
     return split_sentences(" ".join(text.split()))

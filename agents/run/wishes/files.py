@@ -13,10 +13,11 @@ SAVING = (
 )
 FILE_NAME = re.compile(
     rf"(?:(?:,? and |[,;] )?(?:please )?{SAVING}\w*\b(?:[^.?!\n]{{0,40}}?\b(?:as|to|it|als|unter"
-    r"|как|sous|como|come)| (?:it|this|the (?:report|result|answer|paper)) (?:in|into|under)| в)"
+    r"|как|sous|como|come)| (?:it|this|the (?:report|result|answer|paper|file))"
+    r" (?:in|into|under)| в)"
     r"|\bwrite (?:it|the \w+) to|\bfile ?name(?: is)?|\boutput file"
     r"|\b(?:file|datei|файл[е]?) (?:named|called)|保存为|ファイル名は?|باسم)"
-    rf"(?:\s+(?:the\s+|a\s+)?(?:file|файл))?[\s:]*{NAME}",
+    rf"(?:\s+(?:the\s+|a\s+)?(?:file(?: named| called)?|файл))?[\s:]*{NAME}",
     re.I,
 )
 

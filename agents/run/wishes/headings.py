@@ -17,7 +17,8 @@ LEAD_IN = re.compile(
     r"|,?\s*\b(?:under|with|use|using|follow|following|in|into|mit|unter|с|avec|con)\s+"
     r"(?:(?:exactly|the|these|this|following|named|my|den|diesen|folgenden|\d+|two|three|four"
     r"|five|six|seven|eight|nine|ten)\s+){0,4}(?:section )?)"
-    rf"(?P<cue>{CUE})(?:,? in (?:this|that) order)?\s*(?P<colon>:\s*)?",
+    rf"(?P<cue>{CUE})(?:,? in (?:this|that) order| (?:it )?(?:as follows|like this))?"
+    r"\s*(?P<colon>:\s*)?",
     re.I | re.M,
 )
 LISTED = re.compile(r"\s*(?:#{1,4}|[-*•]|\d{1,2}[.)])\s+(.+)")
@@ -59,7 +60,7 @@ def _outline(question: str) -> tuple[list[str], int, int]:
         on_lines = "\n" in (lead["colon"] or "") or question[lead.end("cue") :].startswith("\n")
         if on_lines or (LISTED.match(rest) and "\n" in rest.strip()):
             headings, size = _lines(rest)
-        elif lead["colon"] or rest[:1].isupper() or QUOTED.match(rest):
+        elif lead["colon"] or QUOTED.match(rest) or _needs_no_colon(lead, rest):
             headings, size = _run_in(rest)
         else:
             continue
@@ -72,6 +73,12 @@ def _outline(question: str) -> tuple[list[str], int, int]:
         if len(list(filter(str.strip, between.splitlines()))) == len(marked):
             return headings, marked[0].start(), marked[-1].end()
     return [], 0, 0
+
+
+def _needs_no_colon(lead: re.Match[str], rest: str) -> bool:
+    """True of "under the headings Costs and Risks", and not of "under Sections II and III"."""
+    is_plain = "head" in lead["cue"].lower() or re.search(r"\bthe(?:se)? ", lead[0], re.I)
+    return bool(is_plain) and rest[:2].istitle() and rest[:2].isalpha()
 
 
 def _lines(text: str) -> tuple[list[str], int]:

@@ -19,7 +19,7 @@ _FOREIGN = {name: code for code, names in FOREIGN_NAMES.items() for name in name
 NAME = rf"(?P<name>{'|'.join([*LANGUAGES.values(), *_FOREIGN])})(?:ом|ий)?"
 # The clause must end at the name: "in German banking" asks for no language.
 ENDS = (
-    r"(?: language| языке?)?(?=\s*(?:[.,;:!)\n]|$"
+    r"(?: language| языке?)?(?=\s*(?:[.,;:!?)\n]|$"
     r"|(?:on|about|and|with|for|under|please|only|in|über|о)\b))"
 )
 IN_LANGUAGE = re.compile(
@@ -41,6 +41,7 @@ ORDERING = re.compile(
     r"|répond\w*|rédige\w*|écri\w+|respond\w+|escrib\w+)\b",
     re.I,
 )
+POLITE = re.compile(r"(?:can|could|would|will) you\b", re.I)
 # "Novels written in French" are a subject, and "it must be written in French" is a wish.
 SUBJECT = re.compile(
     r"(?<! be )(?<!, )\b(?:written|published|spoken|taught|printed|sung|available|fluen\w+"
@@ -73,7 +74,7 @@ def without_language(question: str) -> str:
 def _wish(question: str) -> re.Match[str] | None:
     for match in filter(_is_free, IN_LANGUAGE.finditer(question)):
         before = re.split(r"[.!?]\s|\n", question[: match.start()])[-1]
-        is_asked = re.match(r"[^.!\n]*\?", question[match.end() :])
+        is_asked = re.match(r"[^.!\n]*\?", question[match.end() :]) and not POLITE.match(before)
         stands_alone = match[0].startswith(",") or not before.strip(" (") or before[-1] in ".!?("
         if not is_asked and (stands_alone or ORDERING.search(before)):
             return match

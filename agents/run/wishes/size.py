@@ -51,7 +51,8 @@ BULLETS = re.compile(
 )
 ANY_BULLETS = re.compile(
     r"\b(?:in|as|give|use|using|no|without|avoid|any|with|only)\s+(?:me\s+)?(?:a\s+)?"
-    r"bullet(?:s|ed(?: list)?|[- ]points?|[- ]list)\b|(?:in|keine|ohne) stichpunkten?",
+    r"bullet(?:s|ed(?: list)?|[- ]points?|[- ]list)\b|(?:in|keine|ohne) stichpunkten?"
+    r"|\bbullet(?:s|[- ]points),? (?:only|please)\b",
     re.I,
 )
 POINTS = re.compile(
@@ -61,7 +62,8 @@ POINTS = re.compile(
 )
 SHORT = re.compile(
     rf"\b(?:in|give|write)\s+(?:me\s+)?(?:a(?: single)?|a few|{COUNT})\s+(?:short\s+)?"
-    r"(?:paragraph|sentence)s?\b|\b(?:one|single|two)-(?:paragraph|sentence)\b"
+    r"(?:paragraph|sentence)s?\b|\b(?:one|single|two)-(?:paragraph|sentence)"
+    r"(?= (?:\w+ )?(?:summary|answer|overview|explanation|description|version|reply|abstract))"
     r"|\bin einem absatz|одн[ои]м абзац",
     re.I,
 )
@@ -83,9 +85,9 @@ _PART = (
 )
 # What stands earlier in its clause when a length or a list is meant for one part.
 PART_BEFORE = re.compile(
-    r"\b(?:(?:open|start|begin|end|clos|finish|conclud|lead)\w* with|includ\w+|add|plus|each|every"
+    r"\b(?:(?:open|start|begin|end|clos|finish|conclud|lead)\w* with|includ\w+|add|plus"
     r"|followed by|with an?|and an?|at the end|am ende|в конце"
-    rf"|(?:the|its|an executive|die|der|das) (?:\w+ )?{_PART}(?! of (?!about|\d)))\b",
+    rf"|(?:the|its|each|every|an executive|die|der|das) (?:\w+ )?{_PART}(?! of (?!about|\d)))\b",
     re.I,
 )
 PART_AFTER = re.compile(
@@ -106,7 +108,9 @@ CLAUSE_END = re.compile(r"[.!?;](?=\s)|[\n。]|,\s|\bbut\b")
 NOT_A_LENGTH = re.compile(r"\b(?:the|first|last|top|these|those)\s+$", re.I)
 LEAD_IN = r",?\s*(?:\b(?:in|as|about|around|of|with|mit|на|в|an?)\s+){0,3}"
 SIZE_PHRASE = re.compile(
-    rf"{LEAD_IN}(?P<size>{WORDS.pattern}|bullet[- ]points)(?: in total)?", re.I
+    rf"{LEAD_IN}(?P<size>{WORDS.pattern}|{BULLETS.pattern}|(?:in|as) bullet[- ]points)"
+    r"(?: in total| (?:executive )?(?:summary|abstract)\b(?! of))?",
+    re.I,
 )
 
 
@@ -193,7 +197,7 @@ def without_size(text: str) -> str:
             return match[0]
         return ""
 
-    return SIZE_PHRASE.sub(cut, text)
+    return SIZE_PHRASE.sub(cut, text).replace(" ()", "")
 
 
 def _length(match: re.Match[str], least: int) -> range | None:

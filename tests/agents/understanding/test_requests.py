@@ -77,6 +77,14 @@ REQUESTS = {
         "file_name": "chips.txt",
     },
     f"{PAPER}\n\n## Origins\n## Tools": {"headings": ["Origins", "Tools"]},
+    "Structure it as follows: Origins, Tools. The topic is chips.": {
+        "headings": ["Origins", "Tools"]
+    },
+    "Summarise the rules under Sections II and III.": {},
+    "Write a report comparing each vendor in 900 words.": {"words": 900},
+    "Top 3 risks of chip tariffs, bullet points only": SHORT | {"bullets": 3},
+    "What are the risks of a one-sentence privacy policy?": {},
+    "Can you explain chip tariffs in German?": {"language": "de"},
     "Explain the structure of DNA: bases, sugars and phosphates": {},
 }
 NONSENSE = [
