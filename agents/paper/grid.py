@@ -7,8 +7,8 @@ from agents.paper.draft import Row, Sentence, Table
 
 _SIGNS = r"[-−–+±~≈<>≤≥($€£¥₽₹ ]*"
 _NUMBER = re.compile(
-    rf"(?:[A-Z]{{2,3}}[ $])?{_SIGNS}\d[\d.,'’\s]*(?:e[-+]\d+)?\)?"
-    r" ?(?:[%×$€£₽]|[^\W\d]{{1,8}}\.?)?\)?"
+    rf"(?:US|USD|EUR|GBP|CHF)?{_SIGNS}\d[\d.,'’\s]*(?:e[-+]\d+)?\)?"
+    r" ?(?:[%×$€£₽]|[^\W\d]{1,8}\.?)?\)?"
 )
 _NO_VALUE = re.compile(r"[-–—]?|n[/.]?[am]\.?", re.IGNORECASE)
 

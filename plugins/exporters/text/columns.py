@@ -42,11 +42,17 @@ def lay_out(header: list[str], rows: list[list[str]], numeric: list[bool]) -> li
 def _fit(columns: list[tuple[str, ...]]) -> list[int]:
     """Narrow the widest columns until the table fits, but never split a word or a link."""
     widths = [max(3, *map(width, column)) for column in columns]
+    # Under a long heading, short cells such as numbers need no more room than they take.
     floors = [
-        max([NARROWEST, *(width(word.rstrip()) for cell in column for word in _words(cell))])
+        max(
+            [
+                min(NARROWEST, max(map(width, column[1:]), default=NARROWEST)),
+                *(width(word.rstrip()) for cell in column for word in _words(cell)),
+            ]
+        )
         for column in columns
     ]
-    for limit in range(PAGE, NARROWEST - 1, -1):
+    for limit in range(PAGE, 0, -1):
         widths = [min(size, max(limit, floor)) for size, floor in zip(widths, floors, strict=True)]
         if sum(widths) + len(GAP) * len(widths) <= PAGE:
             break

@@ -23,8 +23,11 @@ function show(panel, from) {
   if (!from) claim.scrollIntoView({ block: "nearest" });
   panel.closest("aside").scrollTop = 0;
   // On a phone, the supporting words may lie below the edge of the sheet.
-  const mark = panel.querySelector("mark");
-  if (mark) panel.scrollTop = mark.getBoundingClientRect().top - innerHeight + 100;
+  const grounds = panel.querySelector(".grounds");
+  const mark = grounds.querySelector(":scope:not(:has(.working, .premises)) mark");
+  const top = (element) => element.getBoundingClientRect().top;
+  const scroller = grounds.scrollHeight > grounds.clientHeight ? grounds : panel;
+  if (mark) scroller.scrollTop += top(mark) - top(scroller) - scroller.clientHeight / 3;
 }
 
 function close() {

@@ -3,7 +3,19 @@
 from django.utils import timezone
 
 from agents.evidence.records import Chart
-from agents.paper.draft import Bullets, Draft, Figure, Heading, Paragraph, Row, Sentence, Table
+from agents.paper.draft import (
+    Bullets,
+    Draft,
+    Figure,
+    Heading,
+    Input,
+    Paragraph,
+    Row,
+    Sentence,
+    Table,
+    Working,
+)
+from agents.paper.styles import Style
 from agents.run.plan import Approach, Plan, Section
 from reports.models import Status
 from tests.reports import staging
@@ -59,6 +71,32 @@ def draft_of(text=CLAIM, title="The state of the quays", **fields):
         ],
     }
     return Draft(title=title, blocks=blocks, **extras | fields)
+
+
+def reasoned_draft():
+    """One claim of each kind, and a table with one doubtful cell."""
+    cited = {"passages": [1], "verdict": "supported"}
+    fact = Sentence(text=CLAIM, quotes=["have lost 12 mm of steel"], **cited)
+    given = Sentence(text="The piles were 20 mm thick.", verdict="supported", from_request=True)
+    inputs = [Input(label="Thickness", value="20"), Input(label="Loss", value="12", passage=1)]
+    working = Working(inputs=inputs, expression="20 - 12", result="8")
+    sum = Sentence(text="That leaves 8 mm.", kind="calculation", workings=[working], **cited)
+    judgment = Sentence(
+        text="Close the north quay.",
+        kind="assessment",
+        verdict="supported",
+        rests_on=[fact.id, sum.id],
+        styles=[Style(kind="bold", start=0, words="Close the north quay.")],
+    )
+    row = Row(
+        text="North 14 mm",
+        cells=["North", "14 mm"],
+        passages=[1],
+        verdict="contradicted",
+        doubted=[1],
+    )
+    table = Table(header=["Quay", "Loss"], rows=[row])
+    return Draft(title="Quays", blocks=[Paragraph(sentences=[judgment, fact, given, sum]), table])
 
 
 def plan_of(title="Quay safety"):

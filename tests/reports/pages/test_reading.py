@@ -102,3 +102,18 @@ def test_a_comparison_shows_scores_pairs_and_papers(visit, owner, report):
     assert "Digest against Swarm: Swarm wins. Fuller." in page.text
     assert len(page.all("//article")) == 2
     assert len(page.all("//@id")) == len(set(page.all("//@id")))
+
+
+def test_each_kind_of_claim_shows_what_it_stands_on(visit, owner):
+    report = samples.publish(samples.report_of(owner), samples.reasoned_draft())
+    page = visit(report.get_absolute_url())
+    assert page.all("//p[@class='tally']") == [
+        "2 of 3 facts supported · 1 of 1 calculations correct · 1 of 1 assessments well founded"
+    ]
+    judgment, _, given, calculation, _ = page.all("//section[@class='evidence']")
+    assert "own judgment" in judgment
+    assert page.all("//ul[@class='premises']//a") == [samples.CLAIM, "That leaves 8 mm."]
+    assert report.question in given
+    assert all(words in calculation for words in ("Loss [1, p. 7]", "20 - 12 = 8"))
+    assert page.all("//article//*[*[contains(@class, 'flag')]]") == ["14 mm contradicted"]
+    assert page.all("//article//strong") == ["Close the north quay."]
