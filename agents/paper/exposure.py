@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from agents.evidence.records import Passage
 from agents.paper.draft import Draft
 
 # Shorter figures and phrases turn up in unrelated texts by chance.
@@ -23,18 +22,19 @@ def without_hidden(draft: Draft, hidden: Collection[int]) -> Draft:
 
 
 def exposed(
-    draft: Draft, hidden: Collection[int], passages: Mapping[int, Passage], known: Any
-) -> list[Passage]:
+    draft: Draft, hidden: Collection[int], texts: Mapping[int, str], known: Any
+) -> list[int]:
     """The hidden passages that the draft cites, or repeats a figure or a phrase of.
 
-    `known` is plain data with all else that the reader has read or written.
+    `texts` has every passage by its number, and `known` is plain data with all else that the
+    reader has read or written.
     """
     content = without_hidden(draft, hidden).model_dump(exclude={"labels", "notes"})
     new = _traces(_texts(content)) - _traces(_texts(known))
-    repeated = {n: shared for n in hidden if (shared := new & _traces([passages[n].text]))}
-    public = _traces(p.text for n, p in passages.items() if n not in hidden) if repeated else set()
+    repeated = {n: shared for n in hidden if (shared := new & _traces([texts[n]]))}
+    public = _traces(text for n, text in texts.items() if n not in hidden) if repeated else set()
     numbers = {number for number, shared in repeated.items() if shared - public}
-    return [passages[n] for n in sorted(numbers | passages_in(content).intersection(hidden))]
+    return sorted(numbers | passages_in(content).intersection(hidden))
 
 
 def _leaves(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:

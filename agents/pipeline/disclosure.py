@@ -9,11 +9,13 @@ from agents.paper.exposure import exposed, without_hidden
 from agents.run.records import fingerprint
 from agents.run.run import Run
 
+EARLIER = "The report that this follows up"
+
 
 async def verifier_for(run: Run, change: dict[str, Any]) -> Verifier:
     """An edit is checked against what its author may read, so no verdict confirms a guess."""
-    is_edit = change.get("action") == "edit"
-    if not (is_edit and (hidden := await run.ledger.hidden_from(change["key"]))):
+    hidden = await run.ledger.hidden_from(change["key"]) if change.get("action") == "edit" else None
+    if hidden is None:
         return run.verifier
     readable = (p for number, p in run.evidence.passages.items() if number not in hidden)
     return run.verifier_of(Evidence(run.evidence.origins.values(), readable))
@@ -24,10 +26,14 @@ async def may_show(run: Run, draft: Draft, previous: Draft, change: dict[str, An
 
     Until then the draft is in this gate alone. No revision holds it, so no page can show it.
     """
-    if change["action"] != "revise" or not (hidden := await run.ledger.hidden_from(change["key"])):
+    hidden = await run.ledger.hidden_from(change["key"]) if change["action"] == "revise" else None
+    if hidden is None:
         return True
+    texts = {number: passage.text for number, passage in run.evidence.passages.items()}
+    # A follow-up's earlier turns are as private as a file. No passage has their numbers.
+    turns = {-n: f"{t.question}\n\n{t.answer}" for n, t in enumerate(run.request.history, 1)}
     known = [without_hidden(previous, hidden).model_dump(), change, run.request.question]
-    if not (passages := exposed(draft, hidden, run.evidence.passages, known)):
+    if not (numbers := exposed(draft, hidden | turns.keys(), texts | turns, known)):
         return True
     before = {sentence.text for sentence in previous.sentences}
     payload = {
@@ -36,9 +42,15 @@ async def may_show(run: Run, draft: Draft, previous: Draft, change: dict[str, An
         "notes": change["value"]["sections"],
         "sentences": [sentence.text for sentence in draft.sentences if sentence.text not in before],
         "passages": [
-            {"file": run.evidence.origins[p.origin].location, "page": p.page, "text": p.text}
-            for p in passages
+            {"file": EARLIER, "page": None, "text": turns[n]} if n in turns else _shown(run, n)
+            for n in numbers
         ],
     }
-    key = fingerprint("disclosure", change["key"], [passage.number for passage in passages])
+    key = fingerprint("disclosure", change["key"], numbers)
     return run.gates.ask("disclosure", payload, key=key).action == "approve"
+
+
+def _shown(run: Run, number: int) -> dict[str, Any]:
+    passage = run.evidence.passages[number]
+    file = run.evidence.origins[passage.origin].location
+    return {"file": file, "page": passage.page, "text": passage.text}

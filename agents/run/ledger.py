@@ -51,8 +51,11 @@ class Ledger(Protocol):
 
     async def load_draft(self, number: int) -> Draft: ...
 
-    async def hidden_from(self, decision: str) -> set[int]:
-        """The passages that whoever made the decision with this key may not read."""
+    async def hidden_from(self, decision: str) -> set[int] | None:
+        """The passages that whoever made the decision with this key may not read.
+
+        None if they may see all that the run draws on: its files, and a follow-up's parent.
+        """
 
     async def allowance(self) -> Allowance:
         """What the owner may still spend."""

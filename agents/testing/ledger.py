@@ -55,8 +55,8 @@ class MemoryLedger:
     async def load_draft(self, number: int) -> Draft:
         return Draft.model_validate(list(self.revisions["draft"].values())[number - 1])
 
-    async def hidden_from(self, decision: str) -> set[int]:
-        return set()
+    async def hidden_from(self, decision: str) -> set[int] | None:
+        return None
 
     async def allowance(self) -> Allowance:
         return Allowance()

@@ -23,7 +23,7 @@ from reports.models import Approval, Event, Note, Pace, Passage, Report, Revisio
 from reports.precedence import give_way
 from reports.runner.database import persistently
 from reports.runner.writer import LeaseLost, Outbox
-from reports.workflow import papers, privacy, signals
+from reports.workflow import access, papers, privacy, signals
 from reports.workflow.budgets import allowance_of
 from reports.workflow.errors import Conflict
 from reports.workflow.records import locked
@@ -122,9 +122,11 @@ class DatabaseLedger:
         revisions = self._report.revisions
         return (await persistently(revisions.get, kind=Revision.Kind.DRAFT, number=number)).draft
 
-    async def hidden_from(self, decision: str) -> set[int]:
-        def hidden() -> set[int]:
+    async def hidden_from(self, decision: str) -> set[int] | None:
+        def hidden() -> set[int] | None:
             user = self._report.approvals.get(key=decision).decided_by
+            if access.may_see_working(user, self._report):
+                return None
             return privacy.hidden_passages(user, self._report)
 
         await self.flush()

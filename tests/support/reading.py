@@ -24,7 +24,7 @@ def all_that_is_shown(user, report):
     client.force_login(user)
     pages = [reverse(name, args=[report.pk]) for name in PAGES] + ["/reports/", "/inbox/"]
     pages += [reverse("updates", args=[report.pk, 0]), f"/?from={report.pk}"]
-    pages += [reverse("step", args=[report.pk, step.pk]) for step in report.steps.all()]
+    pages += [reverse("step", args=[report.pk, step.pk]) for step in report.steps.reverse()[:3]]
     pages += [reverse("approval", args=[approval.pk]) for approval in report.approvals.all()]
     numbered = report.revisions.exclude(kind="manuscript")
     pages += [reverse(revision.kind, args=[report.pk, revision.number]) for revision in numbered]

@@ -3,9 +3,10 @@
 import pytest
 
 from agents.api import current_run
+from agents.run.request import Turn
 from plugins.strategies.digest import Digest
 from reports.collections.files import add_file
-from reports.workflow import access, approvals, papers
+from reports.workflow import access, approvals, filing, papers
 from tests.support.reading import places_showing
 
 QUAY = "The harbour quay was rebuilt in granite and now takes ships of ninety metres."
@@ -36,7 +37,8 @@ def decide(report, run_queued):
 def reviser_adds(monkeypatch):
     def script(addition):
         async def revise(self, text, comment, sections):
-            [found] = (await current_run().research.search(["foreman"], agent="reviser")).passages
+            passages = (await current_run().research.search(["foreman"], agent="reviser")).passages
+            [found] = (passage for passage in passages if WAGE in passage.text)
             return f"{text}\n\n{addition.format(marker=found.marker)}"
 
         monkeypatch.setattr(Digest, "revise", revise)
@@ -85,3 +87,17 @@ def test_an_ordinary_change_needs_no_extra_step(report, decide, reviser_adds, re
     reviser_adds(f"## In short\n\n{QUAY}")
     decide(reviewer, "revise", "End with the gist.")
     assert access.inbox(reviewer).get().revision.number == 2
+
+
+def test_a_follow_ups_reviewer_cannot_ask_for_its_parent(
+    report, decide, reviser_adds, run_queued, owner, reviewer
+):
+    decide(reviewer, "approve")
+    report = owner.reports.get()
+    report.request.history.append(Turn(question="Which quay?", answer="The harbour's."))
+    filing.follow_up(owner, report, "Which ships does the quay take?")
+    run_queued()
+    reviser_adds(f"## {report.question}\n\n{QUAY}")
+    decide(reviewer, "revise", "Use the earlier question as a heading.")
+    [shown] = access.inbox(owner).get().payload["passages"]
+    assert shown["text"].startswith(report.question)
