@@ -154,11 +154,12 @@ async def settle(state: PipelineState) -> Command[Literal["check", "revise", "__
 
 async def revise(state: PipelineState) -> PipelineState:
     run, change = current_run(), state["change"] or {}
-    text = write_manuscript(await run.ledger.load_draft(state["revision"]))
+    draft = await run.ledger.load_draft(state["revision"])
+    text, by_people = write_manuscript(draft), [s for s in draft.sentences if s.by_person]
     comment, sections = change["comment"], change["value"]["sections"]
     try:
         own = await run.strategy.revise(text, comment, sections)
-        revised = own or await revising.revise(text, comment, sections)
+        revised = own or await revising.revise(text, comment, sections, by_people)
         failure = "" if revised.strip() != text.strip() else "The model changed nothing."
     except FootnoteError as error:
         # Failing here would keep the reviewers from the draft that they already had.

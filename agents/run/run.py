@@ -10,6 +10,7 @@ from typing import Any
 
 from agents.checks.verifier import Verifier
 from agents.concurrency import stop
+from agents.errors import ConfigError
 from agents.evidence.store import Evidence
 from agents.kit.contracts import Checker, Strategy
 from agents.kit.registry import Registry
@@ -48,13 +49,6 @@ class Run:
     def __init__(self, request: Request, registry: Registry, ledger: Ledger) -> None:
         self.request, self.registry, self.ledger = request, registry, ledger
         self.config = registry.config
-        self.strategy = registry.get(Strategy, request.strategy)
-        options = self.strategy.all_options()
-        # A waiting run may hold an option that a newer release of its plugin has dropped.
-        known = {
-            name: value for name, value in request.options.items() if name in options.model_fields
-        }
-        self.options: Any = options.model_validate(known)
         self.evidence = ledger.evidence
         self.budget = Budget(request, self.config, ledger)
         self.journal = Journal(self.config, ledger, self.budget)
@@ -78,6 +72,17 @@ class Run:
             await self.research.pages.stop()
             await stop(self._checks)
             _current.reset(token)
+
+    @cached_property
+    def strategy(self) -> Strategy:
+        """Looked up when first used: a finished draft is signed and published without it."""
+        return self.registry.get(Strategy, self.request.strategy)
+
+    @cached_property
+    def options(self) -> Any:
+        options, given = self.strategy.all_options(), self.request.options
+        # A waiting run may hold an option that a newer release of its plugin has dropped.
+        return options.model_validate({n: v for n, v in given.items() if n in options.model_fields})
 
     @property
     def brief(self) -> Brief:
@@ -123,13 +128,17 @@ class Run:
 
     def verifier_of(self, evidence: Evidence) -> Verifier:
         has_model = self.config.has_model
+        try:
+            uses_model = self.uses_model
+        except ConfigError:  # A reviewer's edit is checked even if the strategy has gone.
+            uses_model = False
         return Verifier(
             evidence,
             self.request.language,
             judge=self.judge_model if has_model else None,
-            writer=self.model if self.uses_model else None,
+            writer=self.model if uses_model else None,
             checkers=[self.registry.get(Checker, name) for name in self.config.checkers],
-            judge_all=self.config.judge_all and self.uses_model,
+            judge_all=self.config.judge_all and uses_model,
             request=f"{self.question}\n(Asked on {self.today.isoformat()}.)",
             labels=self.labels,
             # Evidence that was narrowed for a reviewer must not grow again.

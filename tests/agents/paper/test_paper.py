@@ -57,4 +57,4 @@ def test_the_printable_copy_is_tidy_and_leaves_the_paper_as_it_was():
 def test_columns_of_figures_are_told_from_words():
     cells = ["−33.2%", "$5,128 million", "(3,547)", "12 mm", "2 nm node ramp", "n/a", "PEP 594"]
     table = Table(header=cells, rows=[row(*cells), row(*["–"] * len(cells))])
-    assert paper_of().grid(table).numeric == [True] * 4 + [False] * 3
+    assert paper_of(table).grid(table).numeric == [True] * 4 + [False] * 3

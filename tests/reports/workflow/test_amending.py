@@ -9,6 +9,7 @@ from agents.errors import LimitExceeded
 from agents.run.decisions import LONGEST_DRAFT
 from plugins.strategies.digest import Digest
 from reports.collections.files import add_file
+from reports.models import Policy
 from reports.workflow import access, lifecycle, papers
 from tests.reports.pages.conftest import Visit
 from tests.reports.staging import Api
@@ -172,6 +173,24 @@ def test_a_stopped_revision_is_said_first_and_can_be_asked_for_again(start, lega
     legal.press("again")
     assert asked == ["Say it twice."] * 2
     assert legal.page.all("//form/header//h2") == []
+
+
+@pytest.mark.parametrize("lacks", ["strategy", "model"])
+def test_a_finished_draft_needs_no_strategy_or_model(start, legal, monkeypatch, model, lacks):
+    report = start()
+    if lacks == "strategy":
+        policy = Policy.current()
+        policy.disabled_plugins = ["strategy:digest"]
+        policy.save()
+    else:
+        monkeypatch.setattr(Digest, "needs_model", True)
+        for name in model.settings:
+            monkeypatch.delenv(name)
+    legal.press("revise", comment="Shorter.")
+    assert "The changes were not made" in legal.page.text
+    legal.add(TYPED)
+    legal.press("approve")
+    assert TYPED in report.document.text
 
 
 def test_too_long_an_edit_is_refused_and_handed_back(start, legal):
