@@ -2,45 +2,28 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from langchain_core.messages import HumanMessage
 from pydantic import BaseModel, Field
 
-from agents.analysis.columns import filled, sort_columns
 from agents.analysis.figures import in_words
+from agents.analysis.prompts import INSTRUCTIONS, describe
 from agents.analysis.provenance import Sifted, sift
-from agents.analysis.sandbox import sandbox
+from agents.analysis.sandbox import SUMMARIES, sandbox
 from agents.analysis.tables import load_tables
 from agents.errors import FootnoteError
 from agents.evidence.records import Hit
 from agents.llm.actions import Exchange
-from agents.reading.tables import DataTable
 from agents.run.records import Step, fingerprint
 from agents.run.run import current_run
 from agents.teams.agent import Turn, build_agent
 from agents.teams.tools import make_tool
 
 TOOL, GIVE_UP, WORKED = "run_python", "give_up", "Output:"
-INSTRUCTIONS = """You analyse tables by calling run_python with a short program.
-Plain Python only, with math and statistics: no pandas, numpy, files or yield.
-`rows` is the first table, already loaded: a list of dicts. `tables[name]` is any table.
-Empty cells are None. Dates are ISO strings. Each call starts afresh.
-Print each result as a whole sentence. Never type a result: compute it.
-chart(kind, title, x, y) draws two lists; kind is 'bar', 'line' or 'scatter'.
-After an error, mend the code. When the output answers the request, stop."""
-EXAMPLE = """Example:
-totals = {{}}
-for r in rows:
-    if r[{measure!r}] is not None:
-        totals[r[{group!r}]] = totals.get(r[{group!r}], 0) + r[{measure!r}]
-for key, total in totals.items():
-    print('The total', {measure!r}, 'for', key, 'is', round(total, 2))
-chart('bar', {title!r}, list(totals), list(totals.values()))"""
 
-TABLES_SHOWN, COLUMNS_SHOWN, OUTPUT_SHOWN, LINES_A_PASSAGE = 4, 25, 900, 8
+OUTPUT_SHOWN, LINES_A_PASSAGE = 900, 8
 # A model that has failed this often in a row seldom recovers, and each try is slow.
 MOST_FAILURES = 3
 FENCE = re.compile(r"\A\s*```\w*\n(.*?)\n?```\s*\Z", re.S)
@@ -58,7 +41,8 @@ async def compute(task: str, *, agent: str, steps: int = 4) -> list[int]:
     """Let an agent run up to `steps` programs. Returns the numbers of the passages they made."""
     tables = await load_tables()
     if tables:
-        message = HumanMessage(f"{await asyncio.to_thread(_describe, tables)}\n\n{task}")
+        described = await asyncio.to_thread(describe, tables, current_run().question)
+        message = HumanMessage(f"{described}\n\n{task}")
         await _coder(agent, steps).ainvoke({"messages": [message]})
     made = (step.output["passages"] for step in programs() if step.agent == agent)
     return list(dict.fromkeys(number for numbers in made for number in numbers))
@@ -97,7 +81,9 @@ def _coder(agent: str, steps: int) -> Any:
 
 async def _run(code: str, agent: str) -> dict[str, Any]:
     run = current_run()
-    data = {table.name: table.rows for table in await load_tables()}
+    tables = await load_tables()
+    data = {table.name: table.rows for table in tables}
+    data |= {SUMMARIES + table.name: table.summaries for table in tables}
     async with sandbox() as box:
         execution = await box.run(code, data)
         if execution.error:
@@ -131,18 +117,3 @@ def _keep(sifted: Sifted, name: str, code: str, agent: str) -> list[int]:
         for text, chart in [*texts, *((in_words(chart), chart) for chart in sifted.charts)]
         for passage in keep(Hit(url=url, title=name, text=text), agent, chart)
     ]
-
-
-def _describe(tables: Sequence[DataTable]) -> str:
-    lines = []
-    for table in tables[:TABLES_SHOWN]:
-        firsts = {
-            name: next(iter(filled(table, name)), None) for name in table.columns[:COLUMNS_SHOWN]
-        }
-        sample = {name: v[:30] if isinstance(v, str) else v for name, v in firsts.items()}
-        lines.append(f"tables[{table.name!r}] has {len(table.rows)} rows like {sample}")
-    columns = sort_columns(tables[0], current_run().question)
-    if columns.measures and (groups := columns.groups or columns.times):
-        measure, group = columns.measures[0], groups[0]
-        lines.append(EXAMPLE.format(measure=measure, group=group, title=f"{measure} by {group}"))
-    return "\n".join(lines)

@@ -3,83 +3,119 @@
 import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import combinations
-from typing import Any, Literal
+from typing import Any
 
-from agents.analysis.columns import filled, sort_columns
-from agents.analysis.figures import MOST_POINTS, figure, is_number, label, make_chart
-from agents.evidence.records import Chart
-from agents.reading.tables import DataTable
+from agents.analysis.columns import Columns, filled, sort_columns
+from agents.analysis.comparing import TOLD, Fact, Measure, by_group, over_time
+from agents.analysis.figures import MOST_POINTS, is_number, label, make_chart
+from agents.evidence.store import bm25
+from agents.reading.tables import DataTable, Row
 
-Use = Literal["data_description", "data_patterns", "data_conclusions"]
-
-DESCRIBED, NAMED, MEASURES, GROUPINGS, CORRELATED = 12, 30, 3, 2, 6
-TOLD, DRAWN, MOST_PERIODS = 6, 20, 36
+DESCRIBED, NAMED, MEASURES, GROUPINGS, CORRELATED, SLICES = 12, 30, 3, 2, 6, 2
+QUOTED, ROWS_A_FACT, SEARCHED = 20, 4, 5000
 FEWEST_PAIRS, STRONG, MODERATE = 5, 0.7, 0.4
-
-
-@dataclass(frozen=True)
-class Fact:
-    """`use` is the label of the section that it serves."""
-
-    use: Use
-    text: str
-    chart: Chart | None = None
 
 
 def profile(table: DataTable, question: str) -> list[Fact]:
     """The most useful first, as far as the question's words tell."""
     columns = sort_columns(table, question)
-    facts = [Fact("data_description", _shape(table))]
-    texts = [_span(table, name) for name in columns.times[:2]]
-    texts += [_spread(table, name) for name in columns.measures[:DESCRIBED]]
-    texts += [_frequent(table, name) for name in [*columns.groups, *columns.others][:DESCRIBED]]
-    facts += [Fact("data_description", text) for text in texts]
-    for measure in columns.measures[:MEASURES] or (None,):
-        for group in columns.groups[:GROUPINGS]:
-            facts += _by_group(_Amount(table, measure), group)
-        for time in columns.times[:1]:
-            facts += _over_time(_Amount(table, measure), time)
-    return [*facts, *_correlations(table, columns.measures[:CORRELATED])]
+    texts = [_shape(table), *_left_out(table, columns)]
+    if timeline := columns.timeline:
+        first, *_, last = timeline.places
+        names = " and ".join(map(label, timeline.columns))
+        texts.append(f"The column {names} runs from {first} to {last}.")
+    is_mixed = table.is_statement or columns.divider
+    texts += [] if is_mixed else _spreads(table, columns)
+    texts += [_frequent(table, name) for name in columns.labels[:DESCRIBED]]
+    facts = [Fact("data_description", text) for text in texts]
+    quoted = _quoted(table.rows, table, columns, question)
+    if not table.is_statement:
+        summaries = _quoted(table.summaries, table, columns, question)
+        facts += [Fact("data_conclusions", text) for text in summaries[:1]]
+        facts += _comparisons(table, columns, question)
+        facts += [Fact("data_patterns", text) for text in summaries[1:]]
+    if is_mixed or not any(fact.use == "data_conclusions" for fact in facts):
+        facts += [Fact("data_conclusions", text) for text in quoted[:1]]
+        return [*facts, *(Fact("data_patterns", text) for text in quoted[1:] or quoted)]
+    is_short = len(table.rows) <= QUOTED and len(columns.measures) > 1
+    return [*facts, *(Fact("data_patterns", text) for text in quoted if is_short)]
 
 
-@dataclass(frozen=True)
-class _Amount:
-    """What is compared: a column's total, its mean if it holds percentages, or a count of rows."""
+def names_of(rows: list[Row], table: DataTable, columns: Columns) -> str:
+    """What a reader would call these rows."""
+    named = [name for name in table.columns if name not in columns.measures]
+    names = list(
+        dict.fromkeys(
+            " ".join(label(row[n]) for n in named if isinstance(row[n], str)) or "(no label)"
+            for row in rows
+        )
+    )
+    return ", ".join([*names[:DESCRIBED], *["…"] * bool(names[DESCRIBED:])])
 
-    table: DataTable
-    column: str | None
 
-    @property
-    def is_share(self) -> bool:
-        return self.table.units.get(self.column or "") == "%"
+def _comparisons(table: DataTable, columns: Columns, question: str) -> Iterator[Fact]:
+    if columns.divider:
+        for part in _slices(table, columns, columns.divider, question):
+            own = sort_columns(part, question)
+            yield from _comparisons(part, own, question)
+        return
+    for name in columns.measures[:MEASURES] or (None,):
+        measure = Measure(table, columns, name)
+        for group in columns.groups[:GROUPINGS] or columns.others[: bool(name)]:
+            yield from by_group(measure, group)
+        if columns.timeline:
+            yield from over_time(measure, columns.timeline)
+    yield from _correlations(table, columns.measures[:CORRELATED])
 
-    def __str__(self) -> str:
-        if self.column is None:
-            return "number of rows"
-        return f"{'mean' if self.is_share else 'total'} {label(self.column)}"
 
-    def show(self, value: float) -> str:
-        unit = self.table.units.get(self.column or "", "")
-        return f"{figure(value)}{unit if self.is_share else f' {unit}'}".strip()
+def _slices(table: DataTable, columns: Columns, divider: str, question: str) -> Iterator[DataTable]:
+    """A table for each of the things measured that the question is closest to."""
+    slices: dict[str, list[Row]] = defaultdict(list)
+    for row in table.rows:
+        if row[divider] is not None:
+            slices[label(row[divider])].append(row)
+    scores = dict(zip(slices, bm25(question, slices), strict=True))
+    for thing in sorted(slices, key=lambda thing: -scores[thing])[:SLICES]:
+        names = {n: f"{n} ({thing})" if n in columns.measures else n for n in table.columns}
+        del names[divider]
+        yield DataTable.model_construct(
+            name=table.name,
+            columns=list(names.values()),
+            rows=[{new: row[old] for old, new in names.items()} for row in slices[thing]],
+            units={names[name]: unit for name, unit in table.units.items() if name in names},
+            doubtful=table.doubtful,
+        )
 
-    def by(self, column: str, key: Callable[[Any], str]) -> dict[str, list[float]]:
-        groups: dict[str, list[Any]] = defaultdict(list)
-        for row in self.table.rows:
-            value = row[self.column] if self.column else 1
-            if row[column] is not None and value is not None:
-                groups[key(row[column])].append(value)
-        return groups
 
-    def of(self, values: list[float]) -> float:
-        return statistics.fmean(values) if self.is_share else math.fsum(values)
+def _quoted(rows: list[Row], table: DataTable, columns: Columns, question: str) -> list[str]:
+    """Rows as they stand, the closest to the question first."""
+    named = [name for name in table.columns if name not in columns.measures][:DESCRIBED]
+    measures = [Measure(table, columns, name) for name in columns.measures[:DESCRIBED]]
+    texts = []
+    for row in rows[:SEARCHED]:
+        name = ", ".join(f"{label(n)} {label(row[n])}" for n in named if row[n] is not None)
+        values = [
+            f"the value under {measure} is {measure.show(value)}"
+            for measure in measures
+            if isinstance(value := row[measure.column or ""], int | float)
+        ]
+        texts += [f"For {name or 'one row'}, {'; '.join(values)}."] if values else []
+    scores = dict(zip(texts, bm25(question, texts), strict=True))
+    best = sorted(scores, key=lambda text: -scores[text])[:QUOTED]
+    return [" ".join(best[n : n + ROWS_A_FACT]) for n in range(0, len(best), ROWS_A_FACT)]
 
-    def chart(self, kind: str, column: str, points: list[tuple[str, float]]) -> Chart:
-        x, y = zip(*points, strict=True)
-        title = f"{str(self)[0].upper()}{str(self)[1:]} by {column}"
-        return make_chart(kind, title, x, y, column, str(self))
+
+def _left_out(table: DataTable, columns: Columns) -> Iterator[str]:
+    if table.is_statement:
+        yield f"Some rows of {table.name} are computed from others, so its rows are not added up."
+    elif table.summaries:
+        names = names_of(table.summaries, table, columns)
+        yield f"These rows sum up others, and are left out of totals and rankings: {names}."
+    if table.doubtful:
+        names = names_of(table.doubtful, table, columns)
+        yield f"No rows are added up, since these equal the sum of the others: {names}."
 
 
 def _shape(table: DataTable) -> str:
@@ -96,22 +132,21 @@ def _shape(table: DataTable) -> str:
     return " ".join([opening, *(missing or [f"No value is missing in {table.name}."])])
 
 
-def _span(table: DataTable, name: str) -> str:
-    values = filled(table, name)
-    return f"The column {label(name)} runs from {label(min(values))} to {label(max(values))}."
-
-
-def _spread(table: DataTable, name: str) -> str:
-    values, amount = filled(table, name), _Amount(table, name)
-    low, mean, median, high, total = (
-        amount.show(measure(values))
-        for measure in (min, statistics.fmean, statistics.median, max, math.fsum)
-    )
-    text = (
-        f"The column {label(name)} ranges from a minimum of {low} to a maximum of {high}, "
-        f"with a mean of {mean} and a median of {median}."
-    )
-    return text if amount.is_share else f"{text} The total {label(name)} of all rows is {total}."
+def _spreads(table: DataTable, columns: Columns) -> Iterator[str]:
+    for name in columns.measures[:DESCRIBED]:
+        values, measure = filled(table, name), Measure(table, columns, name)
+        low, mean, median, high, total = (
+            measure.show(compute(values))
+            for compute in (min, statistics.fmean, statistics.median, max, math.fsum)
+        )
+        text = f"The column {label(name)} ranges from a minimum of {low} to a maximum of {high}"
+        if measure.adds_up(across_time=columns.timeline is not None):
+            span = " and all periods" if columns.timeline else ""
+            text += f", with a mean of {mean} and a median of {median}"
+            text += f". The total {label(name)} of all rows{span} is {total}"
+        elif not columns.is_panel and not table.doubtful:
+            text += f", with a mean of {mean} and a median of {median} over its rows"
+        yield f"{text}."
 
 
 def _frequent(table: DataTable, name: str) -> str:
@@ -119,61 +154,6 @@ def _frequent(table: DataTable, name: str) -> str:
     text = f"The number of different values in the column {label(name)} is {len(counts)}."
     top = [f"{label(value)} ({count} rows)" for value, count in counts.most_common(4) if count > 1]
     return f"{text} The most frequent in {label(name)}: {', '.join(top)}." if top else text
-
-
-def _by_group(amount: _Amount, column: str) -> Iterator[Fact]:
-    groups, name = amount.by(column, str), label(column)
-    ranked = sorted(((label(k), amount.of(v)) for k, v in groups.items()), key=lambda p: -p[1])
-    if len(ranked) < 2:
-        return
-    told = [f"For {name} {key}, the {amount} is {amount.show(v)}." for key, v in ranked[:TOLD]]
-    yield Fact("data_patterns", " ".join(told), amount.chart("bar", name, ranked[:DRAWN]))
-    text = _extremes(amount, name, ranked)
-    if not amount.is_share and ranked[-1][1] >= 0 < ranked[0][1] != ranked[1][1]:
-        share = figure(round(100 * ranked[0][1] / math.fsum(v for _, v in ranked), 1))
-        text += f" {ranked[0][0]} accounts for {share}% of the {amount} of rows that name a {name}."
-    yield Fact("data_conclusions", text)
-
-
-def _extremes(amount: _Amount, name: str, points: list[tuple[str, float]]) -> str:
-    values = [value for _, value in points]
-    if max(values) == min(values):
-        return f"The {amount} is the same for every {name}: {amount.show(values[0])}."
-    texts = []
-    for word, extreme in (("highest", max(values)), ("lowest", min(values))):
-        first, *tied = [key for key, value in points if value == extreme]
-        tie = f", tied with {', '.join(tied[:3])}{' and others' * bool(tied[3:])}" if tied else ""
-        texts.append(
-            f"The {name} with the {word} {amount} is {first}, at {amount.show(extreme)}{tie}."
-        )
-    return " ".join(texts)
-
-
-def _over_time(amount: _Amount, column: str) -> Iterator[Fact]:
-    times = {label(value) for value in filled(amount.table, column)}
-    days, months, years = (len({time[:n] for time in times}) for n in (10, 7, 4))
-    if months == years > 1 or months > MOST_PERIODS:
-        period, length = "year", 4
-    else:
-        period, length = ("month", 7) if months > 2 or days == months else ("day", 10)
-    groups = amount.by(column, lambda time: label(time)[:length])
-    points = [(key, amount.of(groups[key])) for key in sorted(groups)]
-    if len(points) < 2:
-        return
-    (start, first), (end, last) = points[0], points[-1]
-    chart = amount.chart("line", period, points[-MOST_POINTS:])
-    yield Fact("data_patterns", _extremes(amount, period, points), chart)
-    verb = "rose" if last > first else "fell" if last < first else "went"
-    text = (
-        f"The {amount} {verb} from {amount.show(first)} in {start} to {amount.show(last)} in {end}"
-    )
-    if first > 0 and last != first and not amount.is_share:
-        text += f", a change of {figure(round(100 * abs(last - first) / first, 1))}%"
-    sizes = len(groups[start]), len(groups[end])
-    if amount.column and sizes[0] != sizes[1]:
-        # A period that the table covers only in part would pass for a trend.
-        text += f"; the rows behind these figures number {sizes[0]} and {sizes[1]}"
-    yield Fact("data_conclusions", f"{text}.")
 
 
 def _correlations(table: DataTable, measures: list[str]) -> Iterator[Fact]:

@@ -10,10 +10,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from agents.analysis.columns import DATE, YEARS
 from agents.analysis.figures import in_words, is_number
+from agents.analysis.periods import DATE
 from agents.analysis.sandbox import Data, Execution, Row, Sandbox
 from agents.evidence.records import Chart
+from agents.reading.quantities import YEARS
 
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 DAY = re.compile(r"\d{4}-\d{2}-\d{2}(?:[T ][\d:]{5,8})?")
@@ -21,7 +22,7 @@ DAY = re.compile(r"\d{4}-\d{2}-\d{2}(?:[T ][\d:]{5,8})?")
 THRESHOLD = re.compile(rf"(?:\s[<>]=?|[\])][<>]=?|==|\[:)\s*['\"]?-?({NUMBER.pattern})")
 # Small counts stay the same by chance, so they are suspect only if the code spells them out.
 SMALL, SPELT_OUT = 12, re.compile(r"(?<![\w.\[])(?:[2-9]|1[0-2]|[01](?=\s?%))(?![\w\])]|\.\d)")
-LONGEST_CAPTION = 8
+LONGEST_CAPTION, MOST_ALTERED = 8, 4000
 
 
 @dataclass
@@ -92,7 +93,18 @@ Alteration = Callable[[Sequence[Row], random.Random], list[Row]]
 
 def _altered(data: Data, alter: Alteration) -> Data:
     chance = random.Random(alter.__name__)
-    return {name: alter(rows, chance) if rows else [] for name, rows in data.items()}
+    return {name: alter(_sample(rows), chance) if rows else [] for name, rows in data.items()}
+
+
+def _sample(rows: Sequence[Row]) -> Sequence[Row]:
+    """Enough of a large table for code to run on, with a row for each of its rarer labels."""
+    if len(rows) <= MOST_ALTERED:
+        return rows
+    kept = set(range(0, len(rows), 2 * len(rows) // MOST_ALTERED))
+    for column in rows[0]:
+        places = {row[column]: n for n, row in enumerate(rows)}
+        kept.update(places.values() if len(places) <= MOST_ALTERED // 4 else ())
+    return [rows[n] for n in sorted(kept)]
 
 
 def _rescaled(rows: Sequence[Row], chance: random.Random) -> list[Row]:

@@ -15,6 +15,14 @@ if TYPE_CHECKING:
 
 SECONDS, MEMORY = 10.0, 512 * 2**20
 MOST_OUTPUT, MOST_TRACEBACK, MOST_CHARTS = 3000, 700, 4
+ROWS_AT_A_TIME = 2000
+AS_ROWS = """[
+    dict(zip(_columns, [_shared.setdefault(c, c) if isinstance(c, str) else c for c in cells]))
+    for cells in _piece
+]"""
+
+# In `Data`, the summary rows of a table go under its name with this in front.
+SUMMARIES = "\0"
 
 Row = dict[str, Any]
 Data = Mapping[str, Sequence[Row]]
@@ -62,9 +70,12 @@ class Sandbox:
         )
         try:
             async with session:
+                await session.feed_run("tables, summaries = {}, {}")
+                for name, rows in data.items():
+                    await _load(session, name, rows)
+                await session.feed_run("rows = list(tables.values())[0]")
                 value = await session.feed_run(
                     code,
-                    inputs={"tables": data, "rows": next(iter(data.values()))},
                     external_lookup={"chart": execution.draw},
                     print_callback=execution.write,
                 )
@@ -87,6 +98,18 @@ async def sandbox() -> AsyncIterator[Sandbox]:
             yield Sandbox(pool)
     except FileNotFoundError as error:
         raise FootnoteError(f"The sandbox could not start: {error}") from None
+
+
+async def _load(session: Any, name: str, rows: Sequence[Row]) -> None:
+    """A piece at a time, and as bare values: sent whole, a table takes many times its size."""
+    place = f"{'summaries' if name.startswith(SUMMARIES) else 'tables'}[_name]"
+    columns = list(rows[0]) if rows else []
+    named = {"_name": name.removeprefix(SUMMARIES), "_columns": columns}
+    await session.feed_run(f"{place} = []\n_shared = {{}}", inputs=named)
+    for start in range(0, len(rows), ROWS_AT_A_TIME):
+        piece = [[row[c] for c in columns] for row in rows[start : start + ROWS_AT_A_TIME]]
+        await session.feed_run(f"{place}.extend({AS_ROWS})", inputs={"_piece": piece})
+    await session.feed_run("_shared = _piece = None")
 
 
 def _shortened(traceback: str) -> str:

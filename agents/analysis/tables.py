@@ -4,7 +4,9 @@ import asyncio
 from typing import Any, get_args
 from weakref import WeakKeyDictionary
 
-from agents.analysis.profile import Use, profile
+from agents.analysis.columns import sort_columns
+from agents.analysis.comparing import Use
+from agents.analysis.profile import names_of, profile
 from agents.errors import NoEvidence
 from agents.evidence.records import Hit
 from agents.evidence.store import bm25
@@ -45,6 +47,11 @@ async def profile_tables(agent: str) -> dict[str, list[int]]:
     if left_out := [table.name for table in tables[MOST_TABLES:]]:
         run.note("not_found", topic=", ".join(left_out))
         run.emit("skipped", f"Only the first {MOST_TABLES} tables are profiled.", agent)
+    for table in tables[:MOST_TABLES]:
+        if table.summaries and not table.is_statement:
+            columns = await asyncio.to_thread(sort_columns, table, "")
+            names = names_of(table.summaries, table, columns)
+            run.note("rows_left_out", table=table.name, rows=names)
     profiles = [await _profile(table, agent) for table in tables[:MOST_TABLES]]
     return {use: in_turns(uses[use] for uses in profiles) for use in get_args(Use)}
 

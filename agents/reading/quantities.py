@@ -8,7 +8,7 @@ def _words(words: str) -> re.Pattern[str]:
     return re.compile(rf"(?i)(?<![^\W\d_])(?:{'|'.join(words.split())})(?![^\W\d_])")
 
 
-RATE = _words(r"""rates? ratio growth change shares?(?=\sof|$) percent\w* pct margin yield per avg
+RATE = _words(r"""rates? ratio growth change share percent\w* pct margin yield per avg
     average mean median min max index score rating rank price age temp temperature density
     expectancy lat latitude lon longitude inflation yoy cagr unit.cost \w*quote \w*preis anteil
     wachstum alter taux prix tasa precio edad доля цена темп возраст""")

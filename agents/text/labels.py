@@ -44,6 +44,7 @@ ENGLISH = {
     "budget_reached": "Research stopped early to stay within the budget.",
     "step_limit": "Research stopped at its step limit; this report uses what was found by then.",
     "no_code": "The agent's code gave no result, so all figures come from a standard profile.",
+    "rows_left_out": "Summary rows of {table} were left out of totals and rankings: {rows}",
     "data_description": "The data",
     "data_patterns": "Patterns",
     "data_conclusions": "Conclusions",

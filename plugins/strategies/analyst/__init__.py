@@ -15,7 +15,7 @@ class AnalystOptions(Options):
 
 
 class Analyst(Strategy):
-    """Runs code on your CSV or XLSX tables, describes them, finds patterns and concludes."""
+    """Runs code on your spreadsheets or CSVs, describes them, finds patterns and concludes."""
 
     name = "analyst"
     api_version = 1

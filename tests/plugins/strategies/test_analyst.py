@@ -132,3 +132,12 @@ def test_an_upload_is_analysed_or_its_ambiguity_named(research, owner, model, we
         assert "sold" in report.error
         assert "01/02/2024" in report.error
     assert not web.queries
+
+
+def test_summary_rows_are_named_in_the_report_and_open_to_the_code(model):
+    trial = analysis(model, "print('The stated total is', summaries['sales.csv'][0]['revenue'])")
+    total = {"date": None, "region": "All regions", "revenue": 3642, "units": 102}
+    trial.ledger.data_tables[0].summaries = [total]
+    trial.run()
+    assert "The stated total is 3642" in evidence(trial)
+    assert any(note.endswith("totals and rankings: All regions") for note in trial.draft.notes)
