@@ -170,7 +170,8 @@ def _names_groups(row: Row, heads: list[Row]) -> bool:
     if _has_twins(_column_names(heads)):
         return row.filled > 1
     shares_corner = row.cells[0] in ("", heads[0].cells[0]) or heads[0].cells[0] == ""
-    return shares_corner and (len(over) > 1 or any(cell is COVERED for cell in row.cells))
+    is_merged = any(cell is COVERED for cell in row.cells)
+    return shares_corner and (len(over) > 1 or is_merged or _is_periods(heads[0]))
 
 
 def _column_names(heads: list[Row]) -> list[str]:

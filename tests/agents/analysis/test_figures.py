@@ -79,7 +79,7 @@ def test_a_total_is_found_first_or_last(values, is_first):
             "total",
         ),
         ("Team,Age|A,30|A,40|B,50", "For Team A, the mean Age is 35", "total"),
-        ("Store,Town,Sales|101,A,5|107,A,6|230,B,9", "total Sales is A, at 11", "Store is"),
+        ("Store,Town,Sales|101,A,5|107,A,6|230,B,9", "total Sales is A, at 11", "438"),
         ("Store number,Town|101,A|107,A|230,B", "number of rows is A, at 2", "208"),
         ("Team,Foo|A,3|A,4|B,5", "mean Foo is 3.5", "total"),
         (f"Region,Sales|Total,600|{REGIONS}", "highest Sales is West, at 300", "1200"),

@@ -24,7 +24,7 @@ class Styled(NamedTuple):
 
 @dataclass
 class Sheet:
-    """Text that starts with = is a formula with no stored value. Merges are (row, row, col, col)."""
+    """Text such as =A1 is a formula with no stored value. A merge is (top, bottom, left, right)."""
 
     rows: list
     merged: list = field(default_factory=list)
