@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from agents.errors import FootnoteError
 from agents.run.plan import Plan
+from agents.validation import explain
 
 Gate = Literal["clarify", "plan", "tools", "draft", "steps"]
 # No request chooses a disclosure: it opens when a revision would show something private.
@@ -103,8 +104,9 @@ def _plan(value: Any, shown: Plan) -> dict[str, Any]:
         return Plan.model_validate(shown.model_dump() | changed).model_dump()
     except ValidationError as error:
         first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        raise InvalidDecision(f"The plan's {place} is not valid: {first['msg']}.") from None
+        place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
+        place = place.replace("sections ", "section ").replace("queries ", "query ")
+        raise InvalidDecision(f"The plan's {place} is not valid. {explain(first)}") from None
 
 
 def _section(sent: Any, shown: Plan) -> Any:
