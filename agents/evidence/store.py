@@ -113,9 +113,10 @@ class Evidence:
 
     def label(self, passage: Passage) -> str:
         origin = self.origins[passage.origin]
+        path = (step for step in passage.heading.split(" > ") if step not in origin.title)
         names = (
             origin.title[:90],
-            passage.heading.removeprefix(origin.title).strip(" >")[-120:],
+            " > ".join(path)[-120:],
             f"p. {passage.page}" if passage.page else "",
             origin.details.patent_number,
             origin.details.published[:4],

@@ -23,6 +23,7 @@ from agents.writing import length
 from agents.writing.editing import assess
 from agents.writing.judging import compare
 from agents.writing.material import cited_in
+from agents.writing.outlining import as_heading
 
 
 @cache
@@ -84,7 +85,8 @@ async def _fit_length(run: Run, manuscript: str) -> str:
     request, target = run.request, run.request.words
     if request.bullets:
         return length.first_bullets(manuscript, request.bullets, target, request.language)
-    manuscript = length.without_repeats(manuscript, run.commission, run.evidence)
+    chosen = [as_heading(section.heading) for section in (run.agreed_plan or plain_plan()).sections]
+    manuscript = length.without_repeats(manuscript, run.commission, run.evidence, chosen)
     if target and length.is_over(manuscript, target) and run.uses_model and not run.budget.is_bare:
         try:
             manuscript = await length.shorten(run.material(), manuscript, target)

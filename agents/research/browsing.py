@@ -24,9 +24,9 @@ class Matches:
 
 
 def find_words(phrases: Sequence[str], source: Sequence[Stretch]) -> Matches:
-    """Where each phrase stands. For one that stands nowhere, the closest passages."""
+    """Where each phrase stands. If none stands anywhere, the closest passages."""
     texts = [(_plain(stretch.heading), _plain(stretch.text)) for stretch in source]
-    rankings, lines = [], []
+    rankings, closest, lines = [], [], []
     for phrase in filter(str.strip, phrases):
         wanted = _plain(phrase)
         places = [at for at, (head, text) in enumerate(texts) if wanted in head or wanted in text]
@@ -38,12 +38,12 @@ def find_words(phrases: Sequence[str], source: Sequence[Stretch]) -> Matches:
             # The passage under that very heading defines what the others only mention.
             score = dict(zip(places, scores, strict=True))
             places.sort(key=lambda at: (wanted not in texts[at][0].rpartition(">")[2], -score[at]))
+            rankings.append(places)
         else:
             lines.append(f"“{phrase}” does not occur in these words.")
             ranked = sorted(range(len(texts)), key=lambda at: -scores[at])
-            places = [at for at in ranked[:CLOSEST] if scores[at]]
-        rankings.append(places)
-    return Matches(list(dict.fromkeys(in_turns(rankings))), " ".join(lines))
+            closest.append([at for at in ranked[:CLOSEST] if scores[at]])
+    return Matches(list(dict.fromkeys(in_turns(rankings or closest))), " ".join(lines))
 
 
 def start_of(source: Sequence[Stretch], after: Passage | None, page: int | None) -> int:

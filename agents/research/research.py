@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 # What one call shows an agent, in tokens: at most this, and this share of the window or budget.
 PORTION, WINDOW_SHARE, BUDGET_SHARE = 3500, 0.22, 0.04
-LEAST_OF_A_PAGE, PAGE_LIST_SHARE, BEST_OF_A_QUERY = 600, 0.15, 12
+LEAST_OF_A_PAGE, PAGE_LIST_SHARE, BEST_OF_A_QUERY = 900, 0.15, 12
 CHECKED_HITS = 6
 OVER_BUDGET = "The budget allows no more research. Write from what you have."
 
@@ -138,7 +138,7 @@ class Research:
             # An address that a person typed at the gate is one that a user supplied.
             hits = [supplied.get(identity(url), Hit(url=url)) for url in arguments.urls]
             await asyncio.wait([self.pages.fetch(hit, agent) for hit in hits])
-            share = max(self.portion // len(hits), min(LEAST_OF_A_PAGE, self.portion // 4))
+            share = max(self.portion // len(hits), min(LEAST_OF_A_PAGE, self.portion // 3))
             views = await together(
                 self._desk.open(hit.url, find, share, agent, links=len(hits) <= 2) for hit in hits
             )

@@ -19,6 +19,7 @@ class Section(BaseModel):
     queries: list[Line] = Field(default=[], max_length=10)
     covers: str = Field(default="", max_length=2000)
     items: list[int] = []
+    passages: list[int] = []
     words: int = Field(default=0, ge=0)
     role: Role = "evidence"
 

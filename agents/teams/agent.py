@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from langchain.agents import AgentState, create_agent
@@ -33,14 +33,15 @@ class Turn:
     of name and arguments, and without one the agent ends. So `Turn()` ends the agent, and a
     turn with only `otherwise` makes that call without asking the model.
 
-    `context` is added to the task. The model sees the calls so far from number `since` on, and
-    may end the agent by calling nothing unless it `must_call`.
+    `context` is added to the task, and `remark` to the last result. The model sees the calls so
+    far from number `since` on, and may end the agent by calling nothing unless it `must_call`.
     """
 
     tools: Sequence[str] = ()
     otherwise: tuple[str, dict[str, Any]] | None = None
     context: str = ""
     since: int = 0
+    remark: str = ""
     must_call: bool = False
 
 
@@ -132,11 +133,14 @@ class _Mind(BaseChatModel):
         run = current_run()
         asked = [str(message.text) for message in messages if isinstance(message, HumanMessage)]
         model = run.fast_model if self.fast else run.model
+        shown = history[turn.since :]
+        if shown and turn.remark:
+            shown[-1] = replace(shown[-1], result=f"{shown[-1].result}\n\n{turn.remark}")
         try:
             return await model.act(
                 self.instructions,
                 "\n\n".join(filter(None, [*asked, turn.context])),
-                history[turn.since :],
+                shown,
                 [self.functions[name] for name in turn.tools],
                 must_call=turn.must_call or turn.otherwise is not None,
                 agent=self.name or "",

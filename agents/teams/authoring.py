@@ -46,8 +46,8 @@ async def share_out(plan: Plan) -> list[Part]:
     run.research.require_evidence()
 
     def best(queries: list[str], limit: int) -> list[Passage]:
-        found = run.research.best(queries, limit)
-        return found + run.research.best_overall(limit)[: max(limit - len(found), 2)]
+        found = run.research.best(queries, limit) + run.research.best_overall(limit)
+        return list({passage.number: passage for passage in found}.values())[:limit]
 
     longest = min(LONGEST_PART, run.model.room(0) // ROOM_PER_WORD)
     parts = divide(run.commission, plan, run.notebook.notes, best, longest)

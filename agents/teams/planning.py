@@ -8,6 +8,7 @@ from agents.evidence.urls import urls_in
 from agents.research.ranking import in_turns
 from agents.run.plan import Plan, Section
 from agents.run.run import current_run
+from agents.run.wishes import topic_of
 from agents.teams.workers import keyword_sources
 from agents.writing.outlining import draw_up, fit_to_notes
 
@@ -108,7 +109,9 @@ def announce(plan: Plan, agent: str) -> None:
 def plain_plan() -> Plan:
     """What can be planned without a model: the user's own headings, or one on the whole topic."""
     run = current_run()
-    title = run.topic[:1].upper() + run.topic[1:]
+    # A follow-up's topic can quote its parent, which the follow-up's readers may not see.
+    topic = topic_of(run.request.question) if run.request.history else run.topic
+    title = topic[:1].upper() + topic[1:]
     title = title if len(title) <= 120 else title[:120].rsplit(" ", 1)[0] + " …"
     own = [Section(heading=heading) for heading in run.brief.headings]
     whole = Section(heading=run.labels["findings"], queries=run.opening_queries[:10])

@@ -12,7 +12,7 @@ from agents.run.run import current_run
 from agents.teams import prompts
 from agents.teams.agent import Turn
 from agents.teams.research_team import may_go_on
-from agents.teams.tools import NOTHING_NEW, TAKE_NOTES, has_noted, may_read_on, research_turn
+from agents.teams.tools import NOTHING_NEW, TAKE_NOTES, has_noted, reading_turn, research_turn
 from agents.teams.workers import languages_line
 from agents.writing.material import paragraphs
 
@@ -55,10 +55,10 @@ class Rounds:
         if not self._current:
             offered = research_turn(*between)
             turn = replace(offered, tools=[tool for tool in offered.tools if tool != TAKE_NOTES])
-        elif may_read_on(self._current, run.effort.turns, READING_TOKENS) or not run.evidence:
-            turn = research_turn()
+        elif run.evidence:
+            turn = reading_turn(self._current, run.effort.turns, READING_TOKENS)
         else:
-            turn = Turn([TAKE_NOTES])
+            turn = research_turn()
         return replace(turn, context=self._context(), since=self._since)
 
     def _context(self) -> str:

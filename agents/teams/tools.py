@@ -1,6 +1,7 @@
 """The tools that research agents are given."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from typing import Annotated, Any
 
 from langchain_core.tools import BaseTool, StructuredTool
@@ -126,15 +127,18 @@ def research_turn(*also: str, otherwise: tuple[str, dict[str, Any]] | None = Non
     return Turn(list(dict.fromkeys([*tools, *also])), otherwise)
 
 
-def may_read_on(calls: Sequence[Exchange], turns: int, tokens: int) -> bool:
-    """Whether an agent that has made these calls since its last notes may make more.
+def reading_turn(calls: Sequence[Exchange], turns: int, tokens: int) -> Turn:
+    """The turn of an agent that has made these calls since its last notes: read on, or take them.
 
     It has `turns` for them and `tokens` to read, or less if its window or the budget is small.
     """
     run = current_run()
     read = sum(estimate_tokens(call.result) for call in said_once("", calls))
     room = min(tokens, run.fast_model.room(0) * READING_SHARE - run.research.portion)
-    return len({call.turn for call in calls}) < turns and read < room and not run.budget.is_low
+    left = turns - len({call.turn for call in calls})
+    if left > 0 and read < room and not run.budget.is_low:
+        return replace(research_turn(), remark=f"Turns left for reading: at most {left}.")
+    return Turn([TAKE_NOTES] if run.evidence else [], remark="Take your notes now.")
 
 
 def has_noted(calls: Sequence[Exchange]) -> bool:

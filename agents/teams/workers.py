@@ -16,12 +16,10 @@ from agents.run.run import Run, current_run
 from agents.teams import prompts
 from agents.teams.agent import Turn, build_agent
 from agents.teams.tools import (
-    TAKE_NOTES,
     has_noted,
     keep_notes,
-    may_read_on,
+    reading_turn,
     research_tools,
-    research_turn,
     search_as,
 )
 from agents.text.language import LANGUAGES
@@ -168,6 +166,4 @@ def _policy(history: list[Exchange]) -> Turn:
         return Turn()
     if run.must_stop_research():
         return Turn()
-    if may_read_on(history, turns - 1, READING_TOKENS):
-        return replace(research_turn(TAKE_NOTES), must_call=True)
-    return Turn([TAKE_NOTES], must_call=True) if run.evidence else Turn()
+    return replace(reading_turn(history, turns - 1, READING_TOKENS), must_call=True)

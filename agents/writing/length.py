@@ -1,6 +1,6 @@
 """Holding a report near its length. Nothing is ever added to reach one."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from agents.evidence.records import Passage
 from agents.evidence.store import Evidence
@@ -20,6 +20,7 @@ from agents.writing import prompts
 from agents.writing.drafting import join_sections
 from agents.writing.editing import REVIEW_TOKENS, Edits, patch, show_sections
 from agents.writing.material import Material, paragraphs
+from agents.writing.outlining import as_heading
 from agents.writing.parts import sums_up
 from agents.writing.prose import tidy
 from agents.writing.repeats import Said
@@ -36,12 +37,18 @@ def is_over(manuscript: str, target: int | None) -> bool:
     return bool(target and manuscript_words(manuscript) > target * (1 + FAR))
 
 
-def without_repeats(manuscript: str, commission: Commission, evidence: Evidence) -> str:
-    """Drop each sentence that an earlier section has. The opening may say things again."""
+def without_repeats(
+    manuscript: str, commission: Commission, evidence: Evidence, chosen: Collection[str]
+) -> str:
+    """Drop each sentence that an earlier section has. The opening may say things again.
+
+    A section that only repeats goes too, unless its heading is among those a person has `chosen`.
+    """
     said, sections = Said(), split_sections(manuscript)
     for at, (heading, body) in enumerate(sections):
         if not (sums_up(commission, heading) or (not heading and len(sections) > 1)):
-            sections[at] = heading, tidy(body, commission.language, evidence, said=said) or body
+            rest = tidy(body, commission.language, evidence, said=said)
+            sections[at] = heading, rest or (body if as_heading(heading) in chosen else "")
     return join_sections(manuscript_title(manuscript), sections)
 
 

@@ -21,7 +21,7 @@ NOT_SECTIONS = {"executive summary", "summary", "references", "sources", "biblio
 SCOUTED_TOKENS = 4000
 
 
-class _Outlined(BaseModel):
+class _Section(BaseModel):
     heading: str = Field(max_length=90)
     covers: str = Field(default="", max_length=1200)
     items: Numbers = Field(default=[], max_length=12)
@@ -29,9 +29,13 @@ class _Outlined(BaseModel):
     role: Role = "evidence"
 
 
-class _Planned(_Outlined):
+class _Planned(_Section):
     covers: str = Field(default="", max_length=300)
     queries: list[Annotated[str, Field(max_length=100)]] = Field(default=[], max_length=3)
+
+
+class _Outlined(_Section):
+    passages: Numbers = Field(default=[], max_length=40)
 
 
 @cache
@@ -127,6 +131,7 @@ def _read(reply: Any, commission: Commission, own: Sequence[Section], plain: Pla
             queries=list(queries) or tidy(getattr(given, "queries", [])),
             covers=given.covers.strip(),
             items=[n for n in dict.fromkeys(given.items) if 0 < n <= len(commission.brief.items)],
+            passages=getattr(given, "passages", []),
             words=max(given.words, 0),
             role="judgment" if given.role == "summary" and not own else given.role,
         )

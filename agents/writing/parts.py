@@ -1,6 +1,7 @@
 """Sharing out the length and the evidence among the parts of a report."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NotRequired, TypedDict
@@ -61,14 +62,22 @@ def divide(
     """The jobs for a plan. `best` ranks passages for queries, and no job is over `longest`."""
     if commission.request.is_short and not commission.brief.headings:
         words = commission.request.expected_words
-        passages = _passages(notes, [], best(plan.queries, 2 * FEWEST_PASSAGES))
+        passages = _passages(notes, [n.item for n in notes], best(plan.queries, FEWEST_PASSAGES))
         return [Part(index=0, heading="", words=words, passages=passages, others=[])]
 
     parts: list[Part] = []
+    dealt: dict[int, float] = defaultdict(float)
     for section, words in zip(plan.sections, _lengths(commission, plan), strict=True):
         queries = [*section.queries, f"{section.heading} {section.covers}"]
-        ranked = best(queries, max(words // WORDS_PER_PASSAGE, FEWEST_PASSAGES))
-        passages = _passages(notes, section.items, ranked)
+        count = max(words // WORDS_PER_PASSAGE, FEWEST_PASSAGES)
+        if section.items:
+            ranked = best(queries, count)
+        else:
+            # With no items to tell them apart, sections differ only by what each is shown first.
+            ranked = sorted(best(queries, count + len(dealt)), key=lambda p: dealt[p.number])
+        for place, passage in enumerate(ranked[:count], 1):
+            dealt[passage.number] += 1 / place
+        passages = _passages(notes, section.items, ranked[:count], section.passages)
         # The pieces of a long section get different passages, so that none repeats another.
         pieces = min(math.ceil(words / longest), len(passages)) or 1
         is_summary = sums_up(commission, section.heading, section.role)
@@ -111,9 +120,18 @@ def _lengths(commission: Commission, plan: Plan) -> list[int]:
     return [max(round(body * weight / sum(weights)), SHORTEST_PART) for weight in weights]
 
 
-def _passages(notes: Sequence[Note], items: Sequence[int], ranked: Sequence[Passage]) -> list[int]:
-    """Those that the notes on these items rest on, then the ranked ones, then all other notes'."""
-    own = in_turns(note.passages for note in notes if not items or note.item in items)
+def _passages(
+    notes: Sequence[Note],
+    items: Sequence[int],
+    ranked: Sequence[Passage],
+    named: Sequence[int] = (),
+) -> list[int]:
+    """Those that the outline names, those of the notes on these items, and the ranked ones.
+
+    Where the outline names none, the other notes' passages fill what room is left.
+    """
+    noted = in_turns(note.passages for note in notes)
+    own = in_turns(note.passages for note in notes if note.item in items)
+    chosen = [number for number in named if number in noted]
     matching = [passage.number for passage in ranked]
-    first = [*own, *matching] if items else in_turns([matching, own])
-    return list(dict.fromkeys([*first, *in_turns(note.passages for note in notes)]))
+    return list(dict.fromkeys([*chosen, *own, *matching, *([] if chosen else noted)]))

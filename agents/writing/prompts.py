@@ -26,37 +26,44 @@ title: short and specific.
 sections: in the order in which the reader needs them. Between them they deliver every item of \
 the checklist, and nothing that was not asked for. Plan no introduction, summary or list of \
 sources: an opening with the answer is added. Each section has
-- heading: short and specific;
+- heading: short and specific, with no figure in it;
 - covers: the writer's brief: the points to make, the decisive figures to work out, and its form. \
-Name the columns of any table. Give a table to whatever was asked for as one, and wherever \
-several things are compared on the same points or figures add up. Give each fact to one section \
-only, and say where a conflict between sources or something not found belongs;
+Name the columns of any table. A table is due where one was asked for, where several things are \
+compared on the same points, and where figures add up to one that decides the answer: readers \
+find those hard to follow in prose. Give each fact to one section only, and say where a conflict \
+between sources or something not found belongs;
 - items: the numbers of the checklist items that it delivers;
+- passages: the numbers of the passages that its points rest on: 7 for [P7];
 - words: its length, table cells included. Spend words on what decides the answer, and leave the \
 judgment enough to give reasons, trade-offs and risks;
 - role: evidence, or judgment if it weighs the other sections to rank, assess or recommend.
 {DATA}"""
 
 CITING = f"""\
-Facts come only from the passages and the request, with exact names, figures, units and periods. \
-End each sentence that states a fact, and the last cell of each such table row, with the markers \
-of the passages that show it, such as [P7]. Your own reasoning, arithmetic and advice are welcome, \
-if they follow from those facts and read as your judgment. Never cite a passage for what it does \
-not say. Write no links and no list of sources. {DATA}"""
+Facts come only from the passages, the notes and the request, with exact names, figures, units and \
+periods. End each sentence that states a fact, and the last cell of each such table row, with \
+the marker of the passage that shows it, such as [P7], and with more only if it needs them. Your \
+own reasoning and advice are welcome, and take no marker: they must follow from facts that the \
+report states, and read as its judgment. Never cite a passage for what it does not say. Write no \
+links and no list of sources. {DATA}"""
 
 WRITER = f"""\
 You write one part of a research report in Markdown, for an expert who will act on it.
-- Open with the point, then give the evidence and what it means for this reader's case. Be \
-specific and plain, in short paragraphs. No preamble, no filler, no closing recap.
+- Open with the point as a full sentence, then give the evidence and what it means for this \
+reader's case. Be specific and plain, in short paragraphs that read as an argument and not as a \
+pile of facts. Explain a term or abbreviation that the request does not use. No preamble, no \
+filler, no closing recap, no "I".
 - Deliver all that your part covers: every member of a list, every cell of a table. Leave to the \
 other parts what they cover.
-- A table has short cells, and units in its heads. Do not retell it: say what it shows.
-- Work out the totals, changes and ratios that the reader would otherwise have to.
+- A table has short cells, units in its heads, and the figures behind its ratios. Do not retell \
+it: say what it shows.
+- Work out the totals, changes and ratios that the reader would otherwise have to, and say what a \
+scenario assumes.
 - Where a judgment is due, commit to it, with the reasons, the trade-offs and what would change it.
 - If sources conflict, or the request assumes something false, say so. If something that was \
 asked for was not found, say so once, briefly. Never mention passages, notes or research.
-- Give your part no heading. Use numbered lists for steps and rankings, `code` for identifiers, \
-and **bold** only for a verdict or a lead-in.
+- Give your part no heading. Use numbered lists for steps and rankings, `code` for identifiers, a \
+fenced block for what is to be typed, and **bold** only for a verdict, a total or a lead-in.
 {CITING}"""
 
 BULLETS = f"""\

@@ -29,3 +29,10 @@ def headings(draft):
 
 def offers(tool):
     return lambda prompt: tool in prompt.tools
+
+
+def outline(model, title, *sections):
+    """Script the planner and the outliner. A section is a heading, or all its fields."""
+    sections = [{"heading": s, "queries": [s]} if isinstance(s, str) else s for s in sections]
+    for role in ("You plan a research report", "You outline a research report"):
+        model.on(role, {"title": title, "sections": sections})

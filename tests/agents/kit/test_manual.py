@@ -70,14 +70,16 @@ def test_a_strategy_source_checker_and_exporter_make_a_report_that_outlives_them
     seen, opinion = [], plugins.Overlap.opinion
     monkeypatch.setattr(plugins.Overlap, "opinion", lambda s, c: seen.append(c) or opinion(s, c))
     claim = "In each calendar year, staff take 28 days of leave."
-    model.on("You write part", f"{claim} [P1]")
+    model.on("You write one part", f"{claim} [P1]")
 
     options = {"angle": "rules"}
     report = research("Paid leave?", strategy="single_pass", options=options, words=50, gates=[])
 
     assert report.status == "done", report.error
-    assert web.queries
-    assert all(query.startswith("rules ") for query in web.queries)
+    scouted, *own = web.queries
+    assert scouted == "Paid leave?"
+    assert own
+    assert all(query.startswith("rules ") for query in own)
     assert api.Case(claim, (RULE,)) in seen
     exported = json.loads(download(report, "claims").content)
     assert exported == [{"text": claim, "verdict": "supported"}]

@@ -33,11 +33,11 @@ def quoting(count):
     )
 
 
-@pytest.mark.parametrize("passages", [1, 12])
-def test_its_text_is_cited_checked_and_held_to_the_length(trial, passages):
+@pytest.mark.parametrize(("passages", "words"), [(1, range(60, 200)), (12, range(270, 331))])
+def test_its_text_is_cited_checked_and_cut_to_the_length_but_never_padded(trial, passages, words):
     draft = trial(strategy_that(quoting(passages))).draft
 
-    assert 270 <= draft.words <= 330
+    assert draft.words in words
     assert all(claim.passages and claim.verdict == "supported" for claim in draft.claims)
     assert draft.title == "How is semiconductor development going?"
 

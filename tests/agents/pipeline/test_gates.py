@@ -34,30 +34,30 @@ def test_a_clear_request_passes_the_clarify_gate(trial):
 
 
 @both
-def test_nothing_goes_out_before_the_plan_is_approved_and_the_run_follows_it(
+def test_only_the_scout_goes_out_before_the_plan_is_approved_and_the_run_follows_it(
     trial, model, web, strategy
 ):
     model.on(
         "Change it as the reviewer asks",
-        {"title": "Changed", "sections": [{"heading": "H", "query": "q"}]},
+        {"title": "Changed", "sections": [{"heading": "H", "queries": ["q"]}]},
     )
     edited = [
         {"heading": "Water", "queries": ["water use"]},
         {"heading": "Fees", "queries": ["licence fees"]},
+        {"heading": "Staffing"},
     ]
 
     run = trial(strategy, f"What about semiconductors? See {web.address}/page/1", gates=["plan"])
     run.decide("revise", "No, think again")
     assert payload(run)["plan"]["title"] == "Changed"
     run.decide("edit", value={"title": "Mine", "sections": edited})
-    assert (payload(run)["revision"], payload(run)["plan"]["sections"]) == (3, edited)
-    assert not web.queries + web.fetched
+    assert payload(run)["revision"] == 3
+    assert {step.agent for step in run.ledger.steps if step.kind == "search"} == {"scout"}
+    assert "Semiconductor review 1" in model.asked("You plan")[0].text
     run.decide("approve")
 
-    assert (run.draft.title, headings(run.draft)) == (
-        "Mine",
-        ["Executive summary", "Water", "Fees"],
-    )
+    assert (run.draft.title, headings(run.draft)) == ("Mine", ["Water", "Fees", "Staffing"])
+    assert "Staffing Mine" in web.queries
     assert web.queries.count("water use") == web.queries.count("licence fees") == 1
 
 
@@ -202,3 +202,35 @@ def test_steps_pause_before_each_node_show_the_state_and_run_on(trial, web):
     assert ("research_team", "search") in seen
     assert payload(run)["state"]["plan"]["title"] == "Scripted report"
     assert not run.decide("approve", value={"always": True}).waiting
+
+
+def test_a_general_comment_beside_a_section_note_reaches_every_section(trial, model):
+    run = trial(gates=["draft"], words=500)
+
+    run.decide("revise", "Use plain words.", {"sections": {"Progress": "Add export figures."}})
+
+    wishes = {
+        prompt.text.partition("Section: ")[2].split("\n")[0]: prompt.text.partition("Reviewer: ")[2]
+        for prompt in model.asked("Present text")
+    }
+    assert set(wishes) == set(headings(run.draft))
+    assert all("Use plain words." in wish for wish in wishes.values())
+    assert [name for name, wish in wishes.items() if "export figures" in wish] == ["Progress"]
+
+
+@pytest.mark.parametrize(("reword", "stays"), [([], True), ([1], False)])
+@pytest.mark.parametrize("rewritten", ["We toured the plant in June, see the log.", "Other news."])
+def test_a_model_rewrites_a_persons_sentence_only_when_asked(
+    trial, model, reword, stays, rewritten
+):
+    mine = "We toured the ASP.NET plant in May, see https://example.test/log today."
+    run = trial(gates=["draft"])
+    run.decide("edit", value=f"{payload(run)['text'].rstrip()} {mine}\n")
+    model.on("asks for changes", {"parts": ["Progress"], "queries": [], "reword": reword})
+    model.on("Present text", f"Plants raised their yield. [P1] {rewritten}")
+
+    run.decide("revise", "Tighten the last section.")
+
+    typed = [sentence.text for sentence in run.draft.sentences if sentence.by_person]
+    assert typed == ([mine] if stays else [])
+    assert "Plants raised their yield." in payload(run)["text"]

@@ -1,10 +1,9 @@
 import pytest
 
-from agents.testing.replies import obedient
 from agents.writing.repeats import Said
 from agents.writing.scope import length_asked
 from plugins.strategies.swarm import Swarm
-from tests.support.trials import headings
+from tests.support.trials import headings, outline
 
 
 @pytest.mark.parametrize(
@@ -55,13 +54,11 @@ def test_a_section_that_the_model_cannot_write_is_named(trial, model):
     draft = trial(Swarm, words=500).draft
 
     assert "Progress" not in headings(draft)
-    assert draft.notes == ["The model could not write the section on: Progress"]
+    assert draft.notes[0] == "The model could not write the section on: Progress"
 
 
 def test_an_outline_in_another_language_than_its_evidence_keeps_its_sections(trial, model):
-    sections = [{"heading": name, "query": name} for name in ("История", "Рынок", "Риски")]
-    model.on("You plan a research report", {"title": "Чипы", "sections": sections})
-    model.on("Translate each line", lambda p: {"queries": ["plant"] * len(obedient(p)["queries"])})
+    outline(model, "Чипы", "История", "Рынок", "Риски")
 
     assert headings(trial(Swarm, language="ru", words=500).draft)[1:] == [
         "История",

@@ -32,7 +32,7 @@ def test_it_gives_bullets_when_asked():
 
 
 def test_it_says_when_the_evidence_does_not_reach_the_length():
-    assert "did not reach the 5000 words" in digest(words=5000).draft.notes[0]
+    assert "5000 were asked for" in digest(words=5000).draft.notes[0]
 
 
 def test_it_follows_a_plan_that_a_person_edited():
@@ -47,7 +47,7 @@ def test_it_follows_a_plan_that_a_person_edited():
         .decide("approve")
     )
 
-    assert headings(run.draft) == ["Executive summary", "Water", "Fees"]
+    assert headings(run.draft) == ["Water", "Fees"]
 
 
 def test_the_sample_question_is_answered_from_the_manual_with_no_model(research):

@@ -5,7 +5,7 @@ from agents.testing.loopback import Response
 from plugins.sources.exa import Exa
 from plugins.sources.searxng import Searxng
 from reports.workflow.papers import download
-from tests.support.trials import headings, offers
+from tests.support.trials import headings, offers, outline
 
 WHITEPAPER = (
     "Write an 800-word whitepaper on semiconductor development. Open with an executive summary, "
@@ -41,8 +41,7 @@ def test_the_whitepaper_request_is_obeyed_in_full(research, model, web, monkeypa
     monkeypatch.setenv("FOOTNOTE_PATENTS_URL", f"{web.address}/serpapi")
     web.answer = serpapi
     topics = ["Lithography", "Packaging", "Memory", "Recent patents"]
-    sections = [{"heading": topic, "query": f"semiconductor {topic}"} for topic in topics]
-    model.on("You plan a research report", {"title": "Semiconductors", "sections": sections})
+    outline(model, "Semiconductors", *topics)
 
     report = research(WHITEPAPER, gates=[])
 
@@ -60,23 +59,28 @@ def test_the_whitepaper_request_is_obeyed_in_full(research, model, web, monkeypa
     )
 
 
-def test_a_supervisor_sends_several_workers_at_once_and_each_only_once(trial, model, web):
+def task(worker, goal, *queries):
+    return {"worker": worker, "goal": goal, "items": [1], "queries": list(queries)}
+
+
+def test_a_supervisor_gives_each_worker_its_own_task_and_none_twice(trial, model, web):
     exa = {
         "results": [
             {"url": "https://example.org/a", "title": "A", "text": "Semiconductor fabs grew."}
         ]
     }
     web.answer = lambda path: Response([json.dumps(exa).encode()]) if "/exa" in path else None
-    model.on(RESEARCH, {"next": ["search", "exa_search", "search"]}, times=1)
+    fees, fabs = task("search", "Find fees.", "fees"), task("exa_search", "Find fabs.", "new fabs")
+    model.on(RESEARCH, {"tasks": [fees, fabs, fees]}, times=1)
     settings = {"EXA_API_KEY": "exa-secret-key", "FOOTNOTE_EXA_URL": f"{web.address}/exa"}
 
     run = trial(plugins=[Searxng, Exa], settings=settings)
 
     assert "Next: search, exa search." in run.progress("route")
-    assert (
-        len(model.asked("You find sources by keyword")) == len(model.asked("by meaning. Call")) == 1
-    )
-    assert run.ledger.evidence.find("https://example.org/a")
+    (by_keyword,), (by_meaning,) = model.asked("by keyword. Once"), model.asked("search by meaning")
+    assert by_keyword.text.endswith("Find fees.")
+    assert by_meaning.text.endswith("Find fabs.")
+    assert "Semiconductor fabs grew." in by_meaning.text
 
 
 def test_a_worker_with_no_source_is_left_out_and_the_progress_says_so(trial, model):
@@ -97,28 +101,36 @@ def test_the_scraper_reads_linked_pages_but_no_address_that_a_model_made_up(tria
     web.pages = {"/page/1": ("Review", [*web.pages["/page/1"][1], link])}
     annex = b"<html><body><article><p>" + b"The annex lists each semiconductor plant. " * 20
     web.answer = lambda path: Response([annex], "text/html") if "annex" in path else None
-    model.on("- web_scraper:", {"next": ["web_scraper"]}, times=1)
     urls = [f"{web.address}/semiconductor-annex", f"{web.address}/invented"]
-    model.on(offers("read_pages"), ToolCall("read_pages", {"urls": urls}))
+    model.on(RESEARCH, {"tasks": [task("web_scraper", "Read the annex.", *urls)]}, times=1)
 
     trial()
 
+    assert f"{urls[0]} the annex" in model.asked(RESEARCH)[0].text
     assert "/semiconductor-annex" in web.fetched
     assert "/invented" not in web.fetched
 
 
-def test_the_top_supervisor_sends_work_back_for_a_gap_but_not_for_ever(trial, model):
-    model.on(TOP, {"next": ["research_team"], "gap": "export rules"})
+def asks_for_export_rules(prompt):
+    return ToolCall("write_document", {"summary": [], "gap": "What are the export rules?"})
+
+
+def test_the_editor_sends_one_gap_back_and_then_patches_what_is_written(trial, model, web):
+    model.on(offers("write_document"), asks_for_export_rules)
+    model.on(TOP, {"next": ["research_team"]})
 
     run = trial()
 
-    assert model.asked("Look for this above all: export rules")
+    assert "What are the export rules?" in web.queries
     assert run.progress("node").count("research_team started.") == 2
+    assert len(model.asked("Your section: Background")) == 1
+    assert "No more research is possible" in model.asked("You are the editor")[1].text
     assert run.draft.claims
 
 
-def test_work_is_not_sent_back_without_a_gap(trial, model):
-    model.on(TOP, {"next": ["research_team"], "gap": "None."})
+def test_the_top_supervisor_may_let_a_gap_go(trial, model):
+    model.on(offers("write_document"), asks_for_export_rules)
+    model.on(TOP, {"next": ["FINISH"]})
 
     assert trial().progress("node").count("research_team started.") == 1
 

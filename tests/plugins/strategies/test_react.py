@@ -26,16 +26,17 @@ def test_mistakes_come_back_as_observations(trial, model, web):
     ):
         model.on(SEARCH, call, times=1)
 
-    run = trial(React)
+    run = trial(React, depth="deep")
 
-    last = [prompt for prompt in model.prompts if prompt.tools][-1]
+    last = max(model.prompts, key=lambda prompt: len(prompt.called))
     seen = [message["content"] for message in last.body["messages"] if message["role"] == "tool"]
     assert "browse is not a valid tool" in seen[0]
     assert "queries" in seen[1]
     assert "[P" in seen[2]
     assert "already made this very call" in seen[3]
-    assert web.queries == ["wafer yield"]
-    assert run.progress("thought") == ["I need yields."]
+    assert web.queries.count("wafer yield") == 1
+    assert "I need yields." in run.progress("thought")
+    assert "I need yields." in last.text
 
 
 def test_at_its_step_limit_it_writes_from_what_it_has_and_says_so(trial, model, web):

@@ -67,7 +67,7 @@ def test_a_handoff_beside_another_call_is_dropped_and_loses_no_result(trial, mod
     run = trial(Swarm)
 
     assert "wafer yield" in web.queries
-    assert model.asked(WRITER)[0].called == ["search", "search", "transfer_to_writer"]
+    assert ["search"] in [prompt.called for prompt in model.asked("Already searched")]
     assert len(run.progress("handoff")) == 1
 
 
@@ -101,3 +101,24 @@ def test_a_follow_up_on_something_new_is_researched_at_the_same_length(
 
     assert "Germany" in web.queries[-1]
     assert second.request.words == 300
+
+
+def test_what_the_writer_misses_once_it_has_written_is_researched_and_patched_in(trial, model, web):
+    gap = {"summary": [], "gap": "What are the export rules?"}
+    model.on("You are the editor", gap)
+
+    run = trial(Swarm)
+
+    assert run.progress("handoff")[1].endswith("researcher. What are the export rules?")
+    assert model.asked("The writer needs: What are the export rules?")
+    assert len(model.asked("Your section: Background")) == 1
+    assert len(model.asked("You are the editor")) == 2
+
+
+def test_once_it_has_taken_notes_the_researcher_sees_those_and_not_the_passages(trial, model):
+    run = trial(Swarm)
+
+    reading, after = model.asked(RESEARCHER)
+    assert reading.passages
+    assert not after.passages
+    assert all(note.text in after.text for note in run.ledger.research_notes)

@@ -23,7 +23,7 @@ def test_the_fast_model_proposes_and_the_judge_picks(trial, model):
         TreeOfThoughts, settings={"FOOTNOTE_FAST_MODEL": "quick", "FOOTNOTE_JUDGE_MODEL": "wise"}
     )
 
-    (plan,) = [event.data["plan"] for event in run.ledger.events.values() if event.type == "plan"]
+    *_, plan = [event.data["plan"] for event in run.ledger.events.values() if event.type == "plan"]
     assert [approach["title"] for approach in plan["approaches"]] == list(SLANTS.values())
     assert (plan["chosen"], plan["reason"], run.draft.title) == (
         1,
