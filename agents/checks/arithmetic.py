@@ -12,6 +12,7 @@ from agents.checks.figures import THOUSANDS, Given, Scales, spelled
 from agents.checks.quotes import locate
 from agents.checks.statements import terms_in
 from agents.paper.draft import Input, Working
+from agents.text.number_words import scale_name
 from agents.text.numbers import Number, figures_in
 
 _LITERAL = re.compile(
@@ -47,8 +48,8 @@ class _Term:
 class Sum:
     """One calculation, redone. `stated` is the result that the claim is said to give.
 
-    `unfound` are the inputs that have no source. For each input taken from the report's other
-    statements, `needs` has the places that hold it.
+    `sources` are its inputs, with their labels, and `unfound` those that have no source.
+    For each input taken from the report's other statements, `needs` has the places that hold it.
     """
 
     expression: str
@@ -58,8 +59,7 @@ class Sum:
     # The value once each input is counted in its own scale, where all of those are known.
     true_value: float | None = None
     converts: bool = False
-    inputs: list[Input] = field(default_factory=list)
-    sources: list[Given] = field(default_factory=list)
+    sources: dict[Given, str] = field(default_factory=dict)
     needs: list[frozenset[int]] = field(default_factory=list)
     unfound: list[str] = field(default_factory=list)
 
@@ -85,21 +85,28 @@ class Sum:
             for mine in face.readings
         )
 
-    def result(self, number: Number | None = None) -> str:
-        """The value as a reader would write it, in the scale of the inputs."""
-        text = f"{self.value:,.{2 if abs(self.value) >= 1 else 4}f}".rstrip("0").rstrip(".")
-        shift = abs(self.true_value / self.value) if self.true_value and self.value else 1
-        if number and not self.converts and any(math.isclose(shift, s) for s in THOUSANDS):
-            return f"{text} × {shift:,.0f}"
-        return text
+    def working(self, number: Number | None, language: str) -> Working:
+        """The sum as a reader sees it. `number` is the claim's figure that it is meant to give."""
+        result = f"{self.value:,.{2 if abs(self.value) >= 1 else 4}f}".rstrip("0").rstrip(".")
+        if number and number.unit in ("%", "pp"):
+            is_share = number.rounds(abs(self.value) * 100, self.slack * 100)
+            result += "" if is_share else spelled(number).removeprefix(number.text)
+        elif number and (scale := self._scale(number)):
+            result += f" {scale_name(scale, language)}"
+        inputs = [
+            Input(label=label, value=given.spelled(language), passage=given.passage)
+            for given, label in self.sources.items()
+            if not given.place
+        ]
+        return Working(inputs=inputs, expression=self.expression, result=result)
 
-    def working(self, number: Number | None) -> Working:
-        result = self.result()
-        if number and number.unit in ("%", "pp") and number.rounds(abs(self.value), self.slack):
-            result += spelled(number).removeprefix(number.text)
-        elif number:
-            result = self.result(number)
-        return Working(inputs=self.inputs, expression=self.expression, result=result)
+    def _scale(self, number: Number) -> float | None:
+        """What the value is counted in, going by the claim if it is right, else by the inputs."""
+        shift = abs(self.true_value / self.value) if self.true_value and self.value else 1
+        fitting = (s for s in THOUSANDS if number.rounds(abs(self.value) * s, self.slack * s))
+        if self.gives(number, frozenset()):
+            return next(fitting, None)
+        return next((s for s in THOUSANDS if not self.converts and math.isclose(shift, s)), None)
 
 
 def redo(
@@ -202,12 +209,9 @@ def _take(result: Sum, digits: str, label: str, found: list[tuple[Given, float]]
     given, shift = found[0]
     number = given.number
     if given not in result.sources:
-        result.sources.append(given)
+        result.sources[given] = label or given.line[:80]
         if given.place:
             result.needs.append(frozenset(g.place for g, _ in found if g.place))
-        else:
-            name = label or given.line[:80]
-            result.inputs.append(Input(label=name, value=given.spelled, passage=given.passage))
     is_rounded = "." in digits or number.scale > 1 or shift > 1
     slack = 10.0 ** -len(digits.partition(".")[2]) / 2 if is_rounded else 0
     factor: float | None = 1

@@ -10,12 +10,13 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, create_model
 
 from agents.checks.argument import Argument
-from agents.checks.figures import SCALE_NAMES, lacks_scale, numbers_of
+from agents.checks.figures import lacks_scale, numbers_of
 from agents.checks.statements import Claim, Exhibit, pieces_in
 from agents.errors import FootnoteError
 from agents.llm.model import Model
 from agents.llm.tokens import estimate_tokens
 from agents.text.language import LANGUAGES
+from agents.text.number_words import scale_name
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
@@ -133,7 +134,7 @@ def _passage(passage: Exhibit, claim: Claim | None = None, tokens: int = 0) -> s
     """The whole passage, or with a claim, as much as fits of what is nearest to that."""
     head = " ".join(f"Passage P{passage.number}: {passage.name}".split())
     for scale in passage.usual_scales if lacks_scale(passage) else ():
-        head += f" (elsewhere this source counts in {SCALE_NAMES.get(scale, f'{scale:,.0f}s')})"
+        head += f" (elsewhere this source counts in {scale_name(scale, 'en')}s)"
     pieces = list(enumerate(pieces_in(passage.text), 1))
     if claim:
         ranked = sorted(pieces, key=lambda pair: -len(claim.statement.shared_with(pair[1].text)))

@@ -8,14 +8,13 @@ from functools import lru_cache
 
 from agents.checks.findings import Doubt, Quote
 from agents.checks.statements import Claim, Exhibit, pieces_in
-from agents.text.number_words import SCALES
+from agents.text.number_words import SCALES, scale_name
 from agents.text.numbers import Number, figures_in, missing_figures, parts_of
 from agents.text.sentences import ends_sentence
 from agents.text.words import fold
 
 Scales = frozenset[float]
 THOUSANDS = (1e3, 1e6, 1e9, 1e12)
-SCALE_NAMES = dict(zip(THOUSANDS, ("thousands", "millions", "billions", "trillions"), strict=True))
 
 _SCALE_WORD = "|".join(sorted((w for w, s in SCALES.items() if s >= 1000), key=len, reverse=True))
 _DECLARED = re.compile(
@@ -65,14 +64,11 @@ class Given:
         """Percentages and amounts with cents are exempt from a table's "in millions"."""
         return _is_bare(self.number) and not re.search(r"\.\d\d$", self.number.text)
 
-    @property
-    def spelled(self) -> str:
+    def spelled(self, language: str) -> str:
         """The figure with its sign, unit and scale."""
-        number, scales = self.number, self.scales or self.usual
-        text = f"−{number.text}" if number.negative else spelled(number)
-        text += "%" if number.negative and number.unit == "%" else ""
+        text, scales = "−" * self.number.negative + spelled(self.number), self.scales or self.usual
         if self.takes_scale and len(scales) == 1:
-            return f"{text} × {min(scales):,.0f}"
+            return f"{text} {scale_name(min(scales), language)}"
         return text
 
     @property
@@ -203,21 +199,25 @@ def _about(number: Number, cell: int | None, claim: Claim, givens: list[Given]) 
     if best == Fit.DOUBTFUL_SCALE and not (matches[0].scales or matches[0].usual):
         return Doubt("missing", {"what": f"“{number.text}”"}, quotes=matches[0].quotes)
     if best < Fit.SAME:
-        return _differs(number, matches[0], firm=best == Fit.OTHER_SCALE)
+        return _differs(claim, number, matches[0], firm=best == Fit.OTHER_SCALE)
     if all({number.unit, given.number.unit} == {"%", "pp"} for given in matches):
-        return _differs(number, matches[0])
+        return _differs(claim, number, matches[0])
     words = claim.text if cell is None else " ".join((claim.cells[0][1], *claim.cells[cell]))
-    if all(given.number.negative != number.negative for given in matches):
+    is_aside = cell is None and f"({number.text})" in words
+    if not is_aside and all(given.number.negative != number.negative for given in matches):
         unsigned = matches[0].line if number.negative else words
         if not _DOWN.search(unsigned) and claim.language == "en":
-            return _differs(number, matches[0])
+            return _differs(claim, number, matches[0])
     return None
 
 
-def _differs(number: Number, given: Given, firm: bool = False) -> Doubt:
+def _differs(claim: Claim, number: Number, given: Given, firm: bool = False) -> Doubt:
     wrong = f"{'−' * number.negative}{spelled(number)}"
     return Doubt(
-        "differs", {"right": given.spelled, "wrong": wrong}, quotes=given.quotes, firm=firm
+        "differs",
+        {"right": given.spelled(claim.language), "wrong": wrong},
+        quotes=given.quotes,
+        firm=firm,
     )
 
 

@@ -164,7 +164,7 @@ def _with_sums(
             what = ", ".join(f"“{text}”" for text in sum_.unfound)
             doubts.append(Doubt("missing", {"what": what}, firm=True, cell=cell))
             continue
-        workings.append(working := sum_.working(number))
+        workings.append(working := sum_.working(number, claim.language))
         if number and not right:
             values = {"sum": f"{working.expression} = {working.result}", "wrong": spelled(number)}
             doubts.append(Doubt("arithmetic", values, "contradicted", firm=True, cell=cell))

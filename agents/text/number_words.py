@@ -90,3 +90,17 @@ COUNTING |= {
     for word in ("hundert", "tausend")
 }
 MONTHS = _table(_MONTHS, list(range(1, 13)))
+
+_SCALE_NAMES = {
+    "en": "thousand million billion trillion",
+    "de": "Tsd. Mio. Mrd. Bio.",
+    "fr": "milliers millions milliards billions",
+    "ru": "тыс. млн млрд трлн",
+    "tg": "ҳазор млн млрд трлн",
+}
+
+
+def scale_name(scale: float, language: str) -> str:
+    """What to write after a figure that is counted in thousands, millions and so on."""
+    names = dict(zip((1e3, 1e6, 1e9, 1e12), _SCALE_NAMES.get(language, "").split(), strict=False))
+    return names.get(scale, f"× {scale:,.0f}")

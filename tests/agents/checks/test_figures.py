@@ -39,13 +39,13 @@ def test_a_figure_may_be_written_in_any_scale(sound, options):
 @pytest.mark.parametrize(
     ("wrong", "options", "firm", "right"),
     [
-        ("Revenue was $8,412.", {}, True, "8,412 × 1,000,000"),
-        ("Revenue was $8,412 billion.", {}, True, "8,412 × 1,000,000"),
+        ("Revenue was $8,412.", {}, True, "8,412 million"),
+        ("Revenue was $8,412 billion.", {}, True, "8,412 million"),
         ("Revenue was $8.4 million.", {}, True, None),
         ("Revenue was $8,421 million.", {}, True, None),
         ("Loans are $1,128.", {"passage": "It owes $1,128 million."}, True, "1,128 million"),
-        ("Loans are $1,128.", {"passage": BARE, "usual": [1e6]}, False, "1,128 × 1,000,000"),
-        ("Revenue was 8,412.", {"scales": [1e3]}, False, "8,412 × 1,000,000"),
+        ("Loans are $1,128.", {"passage": BARE, "usual": [1e6]}, False, "1,128 million"),
+        ("Revenue was 8,412.", {"scales": [1e3]}, False, "8,412 million"),
         ("Revenue was $8,412 million in 2023.", {}, False, "8,412 million (2024)"),
         ("It sold 84 in 2023.", {"passage": "Sold; 2024: 84; 2023: 80"}, False, "84 (2024)"),
         ("The margin was 3.7%.", {}, False, "−3.7%"),
@@ -105,4 +105,4 @@ PARTS = ["8412", "7,050", "0", "1e9", "n0", "x", "abs", "count(", *"+-*/^()[]=%.
 @given(st.lists(st.sampled_from(PARTS), max_size=14).map("".join))
 def test_any_working_is_either_redone_or_ignored(working):
     for sum_ in redo([working], givens_for(claim("It grew.")), [], [TABLE]):
-        assert sum_.working(None).result
+        assert sum_.working(None, "en").result

@@ -31,7 +31,7 @@ async def test_a_sum_is_redone_and_shows_each_input_with_its_source(bench):
     (claim,) = (await company(bench).check(DUE)).claims
     (working,) = claim.workings
     assert (claim.kind, claim.verdict) == ("calculation", "supported")
-    assert (working.expression, working.result) == ("1128 + 2081", "3,209")
+    assert (working.expression, working.result) == ("1128 + 2081", "3,209 million")
     assert [(i.label, i.passage) for i in working.inputs] == [("due 2025", 2), ("due 2026", 2)]
 
 
