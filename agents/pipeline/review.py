@@ -12,11 +12,13 @@ from agents.paper.manuscript import parse_manuscript, split_sections, without, w
 from agents.paper.paper import tally
 from agents.pipeline import disclosure
 from agents.pipeline.state import PipelineState
+from agents.pipeline.writing import settle_checklist
 from agents.run.records import fingerprint
 from agents.run.run import Run, current_run
 from agents.teams import revising
 from agents.teams.planning import plain_plan
 from agents.text.labels import ENGLISH
+from agents.text.links import remove_links
 from agents.writing.length import is_short_of
 
 
@@ -65,6 +67,8 @@ async def _check_manuscript(
         raise DeadEnd("The evidence contradicted every claim of the draft. Try a stronger model.")
 
     draft.title = draft.title or (previous.title if previous else plain_plan().title)
+    if previous and any(item.status != "answered" for item in run.brief.items):
+        await settle_checklist(run, write_manuscript(draft))
     draft.labels = run.labels
     draft.notes = list(dict.fromkeys([*_notes(run, draft, previous), *draft.notes]))
     if previous:
@@ -188,7 +192,10 @@ def _notes(run: Run, draft: Draft, previous: Draft | None) -> list[str]:
     for name in run.research.sources.failures():
         source = run.research.sources.chosen.get(name)
         notes.append(labels["source_failed"].format(source=source.label() if source else name))
-    # A text that a reviewer had shortened is not short for want of evidence.
+    # Without a model, a status rests on shared words alone, which is too little to print.
+    unanswered = [i.text for i in run.brief.items if i.status == "unanswered" and run.uses_model]
+    notes += [labels["unanswered"].format(item=remove_links(text)) for text in unanswered]
+    # A text that a reviewer had shortened is as long as they wanted.
     target = run.request.words
     if is_short_of(draft.words, target) and (not previous or is_short_of(previous.words, target)):
         notes.append(labels["too_short"].format(target=target, words=draft.words))

@@ -60,9 +60,10 @@ def divide(
     longest: int,
 ) -> list[Part]:
     """The jobs for a plan. `best` ranks passages for queries, and no job is over `longest`."""
+    everything = in_turns(note.passages for note in notes)
     if commission.request.is_short and not commission.brief.headings:
-        words = commission.request.expected_words
-        passages = _passages(notes, [n.item for n in notes], best(plan.queries, FEWEST_PASSAGES))
+        words, matching = commission.request.expected_words, best(plan.queries, FEWEST_PASSAGES)
+        passages = list(dict.fromkeys(everything + [passage.number for passage in matching]))
         return [Part(index=0, heading="", words=words, passages=passages, others=[])]
 
     parts: list[Part] = []
@@ -70,14 +71,16 @@ def divide(
     for section, words in zip(plan.sections, _lengths(commission, plan), strict=True):
         queries = [*section.queries, f"{section.heading} {section.covers}"]
         count = max(words // WORDS_PER_PASSAGE, FEWEST_PASSAGES)
-        if section.items:
-            ranked = best(queries, count)
+        passages = _noted(notes, section.items, section.passages)
+        if passages:
+            passages = list(dict.fromkeys(passages + [p.number for p in best(queries, count)]))
         else:
-            # With no items to tell them apart, sections differ only by what each is shown first.
-            ranked = sorted(best(queries, count + len(dealt)), key=lambda p: dealt[p.number])
-        for place, passage in enumerate(ranked[:count], 1):
-            dealt[passage.number] += 1 / place
-        passages = _passages(notes, section.items, ranked[:count], section.passages)
+            # With no notes to tell them apart, sections differ only by what each is shown.
+            matching = [passage.number for passage in best(queries, count + len(dealt))]
+            pool = dict.fromkeys(in_turns([matching, everything]))
+            passages = sorted(pool, key=dealt.__getitem__)[:count]
+        for place, number in enumerate(passages, 1):
+            dealt[number] += 1 / place
         # The pieces of a long section get different passages, so that none repeats another.
         pieces = min(math.ceil(words / longest), len(passages)) or 1
         is_summary = sums_up(commission, section.heading, section.role)
@@ -120,18 +123,8 @@ def _lengths(commission: Commission, plan: Plan) -> list[int]:
     return [max(round(body * weight / sum(weights)), SHORTEST_PART) for weight in weights]
 
 
-def _passages(
-    notes: Sequence[Note],
-    items: Sequence[int],
-    ranked: Sequence[Passage],
-    named: Sequence[int] = (),
-) -> list[int]:
-    """Those that the outline names, those of the notes on these items, and the ranked ones.
-
-    Where the outline names none, the other notes' passages fill what room is left.
-    """
-    noted = in_turns(note.passages for note in notes)
+def _noted(notes: Sequence[Note], items: Sequence[int], named: Sequence[int]) -> list[int]:
+    """Of the passages that notes rest on, those that the outline names, then those of its items."""
+    known = {number for note in notes for number in note.passages}
     own = in_turns(note.passages for note in notes if note.item in items)
-    chosen = [number for number in named if number in noted]
-    matching = [passage.number for passage in ranked]
-    return list(dict.fromkeys([*chosen, *own, *matching, *([] if chosen else noted)]))
+    return [number for number in named if number in known] + own
