@@ -17,6 +17,8 @@ SHORT_ITEM, LEAD_IN = 12, 60
 # Text with no sentence ends, such as a log, is cut by length.
 MOST_CHARS = 1800
 CHARS_PER_WORD = MOST_CHARS // MOST_WORDS
+# In the text itself, so that it is stored, shown and quoted wherever the passage is.
+OCR_MARK = "[Read by OCR]"
 LONGEST_KEPT = 100_000
 # Finding sentences in one endless paragraph would take minutes.
 SLICE = re.compile(r".{1,50000}(?:\s|$)|.{1,50000}", re.DOTALL)
@@ -63,7 +65,8 @@ def passages(page: Page) -> Iterator[Part]:
         for text in texts:
             if held:
                 yield held
-            held = Part(text=text, page=part.page, heading=part.heading)
+            marked = f"{OCR_MARK}\n\n{text}" if part.ocr else text
+            held = Part(text=marked, page=part.page, heading=part.heading, ocr=part.ocr)
     if held:
         yield held
 

@@ -42,12 +42,14 @@ class Part(Record):
 
     `heading` is the path of the headings above it, as in "Backup > SQL dump". A table has a
     `caption`, perhaps empty: its title and unit, which every passage cut from it must carry.
+    `ocr` is set if the text was recognised in a picture.
     """
 
     text: str
     page: int | None = None
     heading: str = ""
     caption: str | None = None
+    ocr: bool = False
 
 
 class Page(Record):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from agents.reading.outline import UNIT, Table
@@ -70,7 +71,9 @@ def head_count(rows: Sequence[Row]) -> int:
         or (len(rows[count]) > 1 and len(rows[count - 1]) < len(rows[count]))
     ):
         count += 1
-    return count if first or not rows[0][0].text.endswith(":") else 0
+    # With no figures to go by, only their capitals tell names from a first row of words.
+    are_names = not any(cell.text[0].islower() or cell.text.endswith(":") for cell in rows[0])
+    return count if first or are_names else 0
 
 
 def _has_amounts(row: Row) -> bool:
@@ -147,7 +150,7 @@ def _under_sections(body: Sequence[Row]) -> Iterator[Row]:
     """Put a line such as "Revenues:" before the label of each row that it stands over."""
     sections: list[tuple[Cell, bool]] = []  # With whether its rows are indented.
     titles = sum(len(row) == 1 and row[0].start == 0 for row in body)
-    for row, below in zip(body, [*body[1:], None], strict=True):
+    for row, below in zip_longest(body, body[1:]):
         label = row[0]
         if label.start:
             yield row

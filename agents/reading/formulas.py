@@ -8,6 +8,7 @@ from agents.reading.tidy import RAISED_NUMBER, raised
 
 UNSHOWN = ("annotation", "annotation-xml", "mphantom")
 DEEPEST = 60
+EMPTY_SLOT = "❑"
 
 
 def formula(element: Element, depth: int = 0) -> str:
@@ -45,7 +46,7 @@ def formula(element: Element, depth: int = 0) -> str:
     for child, part in zip(children, parts, strict=True):
         # Two and a half is not 21/2.
         text += f" {part}" if _name(child) in ("mfrac", "f") and text[-1:].isdigit() else part
-    return text if name in ("t", "mtext") else text.strip()
+    return text if name in ("t", "mtext") else text.strip().replace(EMPTY_SLOT, "")
 
 
 def _name(element: Element) -> str:

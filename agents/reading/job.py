@@ -29,6 +29,7 @@ class Job:
     timeout_setting: str = "FOOTNOTE_FILE_TIMEOUT"
     url: str = ""
     media_type: str = ""
+    depth: int = 0  # Of an attachment within messages.
 
     def unreadable(self, cause: str) -> UnreadableFile:
         return UnreadableFile(f"{self.name} {cause}")
@@ -53,6 +54,7 @@ class Extract:
     """A file's text, as blocks by page number. Files without pages use `None`.
 
     `anchors` pairs each address that it links to with the words that stood for it.
+    `recognised` names the pages whose text comes from OCR.
     """
 
     pages: Mapping[int | None, Sequence[Block]]
@@ -60,6 +62,7 @@ class Extract:
     details: dict[str, Any] = field(default_factory=dict)
     anchors: list[tuple[str, str]] = field(default_factory=list)
     warning: str = ""
+    recognised: set[int | None] = field(default_factory=set)
 
 
 def send(pipe: IO[bytes], message: dict[str, Any], data: bytes = b"") -> None:

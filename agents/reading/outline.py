@@ -13,9 +13,10 @@ UNIT = re.compile(
     r"|\b(?:amounts|figures|values) (?:are )?in\b|\bв (?:тыс|млн|млрд)|[单単]位[:：]"
     r"|\((?:thousands|millions|billions)\b"
 )
+UNIT_SENTENCE = re.compile(r"(?i)\b(?:amounts|figures|values|dollars|euros)\b")
 CAPTION = re.compile(r"(?i)(?:tab(?:le|elle|leau|la|ela)?\.?|exhibit|таблица|表)\s?[A-Z]?[.\d]")
 SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}[.!?])\s+(?=[A-Z])")
-LONGEST_HEADING, DEEPEST_PATH, LONGEST_CAPTION = 120, 4, 300
+LONGEST_HEADING, DEEPEST_PATH, LONGEST_CAPTION = 120, 5, 300
 
 
 class Heading(NamedTuple):
@@ -73,8 +74,8 @@ class _Outline:
         elif isinstance(block, Table):
             self._add_table(block)
         elif text := tidy(block):
-            if self.lead and _is_unit(self.lead[-1]) and len(text) > 100:
-                self._note_unit(self.lead[-1])
+            if len(text) > LONGEST_HEADING or text.endswith("."):
+                self._note_unit()
             self.paragraphs.append(text)
             self.lead = [*self.lead[-3:], text]
 
@@ -91,18 +92,19 @@ class _Outline:
         self.end_part()
         if heading.level < self.unit_level:
             self.unit, self.unit_level = "", 0
-        if self.lead and _is_unit(self.lead[-1]):
-            self._note_unit(self.lead[-1])
+        self._note_unit()
         self.path = [above for above in self.path if above.level < heading.level]
         self.lead = []
         if heading.text:
             self.path.append(heading)
             self.paragraphs, self.lead = [heading.text], [heading.text]
 
-    def _note_unit(self, statement: str) -> None:
-        # It may not hold for a table far below, so the reader is told where it stands.
-        self.unit = f"Stated {f'on page {self.page}' if self.page else 'above'}: {statement}"
-        self.unit_level = self.path[-1].level if self.path else 0
+    def _note_unit(self) -> None:
+        """A unit that no table has followed is meant for all that comes after it."""
+        for statement in filter(_is_unit, self.lead[-2:]):
+            # It may not hold for a table far below, so the reader is told where it stands.
+            self.unit = f"Stated {f'on page {self.page}' if self.page else 'above'}: {statement}"
+            self.unit_level = self.path[-1].level if self.path else 0
 
     def _add_table(self, table: Table) -> None:
         self.end_part()
@@ -111,7 +113,11 @@ class _Outline:
         if not table.continues:
             caption = [*self._introduction(), *own]
             has_money = any(re.search("[$€£¥]", row) for row in table.rows[:50])
-            if self.unit and has_money and not any(map(UNIT.search, caption)):
+            if (
+                self.unit
+                and (has_money or not self.unit_level)
+                and not any(map(UNIT.search, caption))
+            ):
                 caption.append(self.unit)
             self.caption = "\n\n".join(dict.fromkeys(caption))
         self.end_part(self.caption)
@@ -134,7 +140,9 @@ class _Outline:
 
 
 def _is_unit(paragraph: str) -> bool:
-    return len(paragraph) <= LONGEST_HEADING and bool(UNIT.search(paragraph))
+    """Whether a paragraph only states a unit, as "Sales are in millions of homes." does not."""
+    stated = UNIT.search(paragraph) if len(paragraph) <= LONGEST_HEADING else None
+    return bool(stated) and (paragraph[-1] != "." or bool(UNIT_SENTENCE.search(paragraph)))
 
 
 def _shortened(heading: str) -> str:

@@ -10,6 +10,8 @@ from agents.reading.decoding import decode
 from agents.reading.grids import Grid, csv_grid
 from agents.reading.job import MEGABYTE, Extract, Job
 from agents.reading.outline import parts_of
+from agents.reading.plain import read_plain
+from agents.reading.structured import read_json
 from agents.reading.tidy import one_line
 from agents.reading.titles import title_from_name
 
@@ -19,14 +21,12 @@ MAX_TITLE = 300
 def parse(data: bytes, job: Job) -> dict[str, Any]:
     if not data:
         raise job.empty()
-    if not kinds.is_workbook(data):
-        kinds.refuse_known_others(data, job)
     if job.want == "tables":
         from agents.reading.columns import typed_tables
 
         return {"tables": typed_tables(_grids(data, job), job)}
     extract = _extract(data, job)
-    parts = parts_of(extract.pages)
+    parts = [part | {"ocr": part["page"] in extract.recognised} for part in parts_of(extract.pages)]
     if not parts:
         raise job.empty()
     if sum(len(str(part["text"])) for part in parts) > job.max_mb * MEGABYTE:
@@ -46,32 +46,50 @@ def parse(data: bytes, job: Job) -> dict[str, Any]:
 
 
 def _grids(data: bytes, job: Job) -> list[Grid]:
-    if kinds.is_workbook(data):
+    kind = kinds.kind_of(data, job)
+    if kind == "workbook":
         from agents.reading.workbooks import workbook_grids
 
         return workbook_grids(data, job)[0]
-    if kinds.is_binary_document(data):
-        return []
-    text = decode(data, job)
-    return [csv_grid(text)] if kinds.text_kind(text, job) == "csv" else []
+    text = decode(data, job) if kind == "text" else ""
+    return [csv_grid(text)] if text and kinds.text_kind(text, job) == "csv" else []
 
 
 def _extract(data: bytes, job: Job) -> Extract:
-    if kinds.is_workbook(data):
-        from agents.reading.frames import grids_as_text
-        from agents.reading.workbooks import workbook_grids
+    match kind := kinds.kind_of(data, job):
+        case "text":
+            return _extract_text(decode(data, job), job)
+        case "pdf":
+            from agents.reading.pdf.document import read_pdf
 
-        return grids_as_text(*workbook_grids(data, job))
-    if kinds.is_pdf(data):
-        from agents.reading.pdf import read_pdf
+            return read_pdf(data, job)
+        case "workbook":
+            from agents.reading.frames import grids_as_text
+            from agents.reading.workbooks import workbook_grids
 
-        return read_pdf(data, job)
-    if data.startswith(kinds.ZIP):
-        return _extract_office(data, job)
-    text = decode(data, job)
+            return grids_as_text(*workbook_grids(data, job))
+        case "image":
+            from agents.reading.pictures import read_picture
+
+            return read_picture(data, job)
+        case "epub":
+            from agents.reading.epub import read_epub
+
+            return read_epub(data, job)
+        case "eml" | "msg":
+            from agents.reading.mail import read_eml, read_msg
+
+            return (read_eml if kind == "eml" else read_msg)(data, job, _extract)
+        case _:
+            from agents.reading.converted.document import read_converted
+
+            return read_converted(data, kind, job)
+
+
+def _extract_text(text: str, job: Job) -> Extract:
     match kinds.text_kind(text, job):
         case "html":
-            from agents.reading.webpage import read_html
+            from agents.reading.html.webpage import read_html
 
             return read_html(text, job)
         case "markdown":
@@ -82,14 +100,7 @@ def _extract(data: bytes, job: Job) -> Extract:
             from agents.reading.frames import grids_as_text
 
             return grids_as_text([csv_grid(text)])
+        case "json" if records := read_json(text):
+            return records
         case _:
-            from agents.reading.plain import read_plain
-
             return read_plain(text)
-
-
-def _extract_office(data: bytes, job: Job) -> Extract:
-    from agents.reading.office import open_office
-    from agents.reading.word import read_docx
-
-    return read_docx(open_office(data, job))

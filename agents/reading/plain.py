@@ -3,16 +3,24 @@
 import re
 from collections.abc import Iterator
 
+from agents.reading.anchors import web_anchors
 from agents.reading.job import Extract
+from agents.reading.outline import Heading
 from agents.reading.tidy import BULLET, SENTENCE_END, UNSPACED, compounds_in, join_lines
 
 RULE = re.compile(r"\s*+[-=~*_+|#^]{3}[-=~*_+|#^\s]*+")
 COLUMNS = re.compile(r"[^\s.!?:](?: {3,}|\t)\S|^\s*\|")
+UNDERLINED = re.compile(r"(?m)(?:\A|^\n)(\w[^\n|]{1,99})\n(={3,}|-{3,}|~{3,})$")
+ADDRESS = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:)\]]")
 NARROWEST_WRAP, WIDEST_WRAP = 30, 135
 
 
 def read_plain(text: str) -> Extract:
     lines = ["" if RULE.fullmatch(line) else line.rstrip() for line in text.splitlines()]
+    levels = {
+        " ".join(title.split()): "=-~".index(rule[0]) + 1
+        for title, rule in UNDERLINED.findall(text)
+    }
     compounds = compounds_in(line for line in lines if "-" in line)
     paragraphs = [
         join_lines(run, compounds)
@@ -21,7 +29,9 @@ def read_plain(text: str) -> Extract:
     ]
     first, *rest = [paragraph for paragraph in paragraphs if paragraph] or [""]
     is_title = rest and len(first) <= 100 and not SENTENCE_END.search(first)
-    return Extract({None: paragraphs}, title=first if is_title else "")
+    blocks = [Heading(text, levels[text]) if text in levels else text for text in paragraphs]
+    anchors = web_anchors((address, "") for address in ADDRESS.findall(text))
+    return Extract({None: blocks}, title=first if is_title else "", anchors=anchors)
 
 
 def _paragraphs(lines: list[str]) -> Iterator[list[str]]:

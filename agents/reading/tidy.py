@@ -42,6 +42,18 @@ def raised(text: str) -> str:
     return text.replace(mark, f"^{mark}") if re.fullmatch("[a-z]", mark) else text
 
 
+def ordinal(number: int, kind: str) -> str:
+    """A list item's number, in the style of "1", "a", "A", "i" or "I"."""
+    text = str(number)
+    if kind in ("a", "A") and 0 < number <= 260:
+        text = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
+    elif kind in ("i", "I") and 0 < number < 100:
+        tens = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc")
+        ones = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+        text = tens[number // 10] + ones[number % 10]
+    return text.upper() if kind.isupper() else text
+
+
 def _spell_out(ligature: re.Match[str]) -> str:
     return unicodedata.normalize("NFKC", ligature[0])
 

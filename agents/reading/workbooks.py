@@ -9,10 +9,10 @@ from zipfile import ZipFile
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from agents.reading import kinds
+from agents.reading.archives import open_archive
 from agents.reading.grids import COVERED, Cell, Grid, Row, written
 from agents.reading.job import Job
 from agents.reading.looks import Look, ods_looks, xls_looks, xlsx_looks
-from agents.reading.office import open_archive
 from agents.reading.tidy import one_line
 
 

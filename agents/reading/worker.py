@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from agents.errors import FootnoteError, LimitExceeded
 from agents.reading.job import MEGABYTE, Job, receive, send
+from agents.reading.memory import cap_memory
 from agents.reading.parse import parse
 
 # Address space for the interpreter and its libraries, on top of what a file may unpack to.
@@ -37,7 +38,8 @@ def main() -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     if "--warm" in sys.argv:
-        import_module("agents.reading.webpage")
+        import_module("agents.reading.html.webpage")
+        import_module("trafilatura")
     while True:
         send(replies, _answer(*jobs.get()))
 
@@ -47,7 +49,7 @@ def _answer(message: dict[str, Any], data: bytes) -> dict[str, Any]:
     # This watchdog needs no GIL, so it also ends an orphan that is stuck in native code.
     faulthandler.dump_traceback_later(job.timeout + 5, exit=True)
     try:
-        _cap_memory(BASE_MEMORY_MB + job.max_unpacked_mb)
+        cap_memory(BASE_MEMORY_MB + job.max_unpacked_mb)
         reply = parse(data, job)
     except FootnoteError as error:
         reply = _failure(error)
@@ -57,7 +59,7 @@ def _answer(message: dict[str, Any], data: bytes) -> dict[str, Any]:
         cause = f"could not be read ({type(error).__name__}) and may be damaged."
         reply = _failure(job.unreadable(f"{cause} Save or download it again."))
     finally:
-        _cap_memory(None)
+        cap_memory(None)
         faulthandler.cancel_dump_traceback_later()
     return reply | {"bloated": _resident_mb() > BLOATED_MB or len(data) > 20 * MEGABYTE}
 
@@ -73,17 +75,6 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     return pipes
-
-
-def _cap_memory(megabytes: float | None) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        _, hard = resource.getrlimit(resource.RLIMIT_AS)
-        soft = hard if megabytes is None else int(megabytes * MEGABYTE)
-        # Refused where the system has a lower cap already, and by macOS.
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_AS, (soft, hard))
 
 
 def _resident_mb() -> float:

@@ -11,6 +11,8 @@ PHRASES = {
         r"are you (a )?(human|robot)|i.m not a robot|press (and|&) hold",
         r"checking (your browser|if the site connection)|review the security of your connection",
         r"unusual (traffic|activity) from your|(complete|solve) the (security check|captcha)",
+        r"(proof.of.work|puzzle|challenge).{0,80}(your browser|crawler|scraper|javascript)",
+        r"(protect|shield).{0,30}(server|site).{0,60}(crawl|scrap|\bbots?\b|ai compan)",
         r"ray id:|you have been blocked|your request (has been|was) blocked",
         r"(sie|du) (ein mensch|kein roboter)|(vous n.êtes|ne suis) pas un robot",
         r"vous êtes (un )?humain",
@@ -102,6 +104,8 @@ PHRASES = {
 TITLES = {
     CAPTCHA: [
         r"just a moment|attention required|security check|captcha|robot check|人机验证|安全验证",
+        r"(making sure|verify(ing)?|checking) (that )?you(.re| are) (not a (ro)?bot|(a )?human)",
+        r"(checking|verifying) your (browser|connection)|are you a (ro)?bot\??|bot check",
     ],
     LOGIN: [
         r"(log|sign) ?(in|on)( to \S+( \S+)?| required| or sign up)?|anmelden|anmeldung",

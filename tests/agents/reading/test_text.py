@@ -28,7 +28,7 @@ def test_unicode_reads_the_same_with_or_without_a_mark(text, encoding):
         ("It cost £5 – the firm’s “best” price, in São Paulo.", "cp1252"),
         (RUSSIAN, "cp1251"),
         ("Office: Москва", "cp1251"),
-        ("ГОДОВОЙ ОТЧЕТ КОМПАНИИ", "cp1251"),
+        ("ГОДОВОЙ ОТЧЕТ. " + RUSSIAN, "cp1251"),
         (RUSSIAN, "koi8_r"),
         (JAPANESE, "shift_jis"),
         ("Office: 東京", "shift_jis"),

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median
 
 from agents.reading.cells import CURRENCY, belongs_to, is_amount, is_figure
-from agents.reading.layout import GUTTER, Box, Line, joined
+from agents.reading.pdf.layout import GUTTER, Box, Line, joined
 
 LIST_MARK = re.compile(
     r"[^\w$€£¥%]|[o¨x]|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]+)[.)]|\[\d+\]|\d+(?:\.\d+)+\."

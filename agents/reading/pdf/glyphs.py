@@ -10,7 +10,8 @@ from itertools import groupby
 import pypdfium2
 from pypdfium2 import raw
 
-from agents.reading.layout import Box
+from agents.reading.pdf.layout import Box
+from agents.reading.symbols import shown_in
 from agents.reading.tidy import SUPERSCRIPT, raised
 
 # PDFium's stand-ins for a hyphen at the end of a line.
@@ -71,9 +72,23 @@ class Glyphs:
         text = text.translate(HYPHENS)
         if not text.isascii():
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        if not text.isascii() or len(text) == 1:
+            text = self._with_symbols(text, start)
         raw.FPDFText_GetFontInfo(self.handle, start, self._font, len(self._font), None)
         left, right = min(first.left, last.left), max(first.right, last.right)
         return Box(text, left, right, body.top, body.bottom, *_style(self._font.value), baseline)
+
+    def _with_symbols(self, text: str, start: int) -> str:
+        """PDFium knows the Symbol font's codes, but not those of Wingdings, nor private ones."""
+        signs = list(text)
+        for at, sign in enumerate(text):
+            is_private = "\uf020" <= sign <= "\uf0ff"
+            if is_private or len(text) == 1:
+                raw.FPDFText_GetFontInfo(self.handle, start + at, self._font, len(self._font), None)
+                if is_private or b"ingdings" in self._font.value:
+                    font = self._font.value.decode("latin-1").replace("OpenSymbol", "Symbol")
+                    signs[at] = shown_in(font, sign)
+        return "".join(signs)
 
     def _with_superscripts(self, text: str, start: int, body: Box) -> str:
         letters = [

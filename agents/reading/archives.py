@@ -1,4 +1,4 @@
-"""Opening the zip archive that a DOCX or XLSX file is."""
+"""Opening the zip archive that a DOCX, XLSX or EPUB file is, within the limits."""
 
 import copy
 import io
@@ -6,7 +6,6 @@ import zlib
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from agents.reading.job import MEGABYTE, Job
-from agents.reading.kinds import READABLE
 
 
 def open_archive(data: bytes, job: Job) -> ZipFile:
@@ -16,13 +15,6 @@ def open_archive(data: bytes, job: Job) -> ZipFile:
     except (BadZipFile, zlib.error, EOFError):
         raise job.damaged() from None
     return archive
-
-
-def open_office(data: bytes, job: Job) -> ZipFile:
-    archive = open_archive(data, job)
-    if any(name.startswith("word/document") for name in archive.namelist()):
-        return archive
-    raise job.unreadable(f"is an archive or another kind that Footnote does not read. {READABLE}")
 
 
 def _check_unpacked_size(archive: ZipFile, job: Job) -> None:

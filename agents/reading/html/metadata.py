@@ -9,7 +9,7 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from agents.reading.blocks import text_of
+from agents.reading.html.blocks import text_of
 from agents.reading.tidy import one_line
 
 TITLES = ("citation_title", "dc.title", "og:title", "ld.headline")

@@ -6,9 +6,7 @@ from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
 from agents.reading.cells import Cell, Row, is_amount, table_of
-from agents.reading.formulas import formula
 from agents.reading.outline import Block, Heading, Table, text_in
-from agents.reading.tidy import raised
 
 BLOCKS = {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details"),
@@ -20,7 +18,6 @@ BLOCKS = {
 UNSEEN = {
     *("title", "script", "style", "template", "svg", "canvas", "iframe", "object"),
     *("video", "audio", "button", "select", "textarea", "annotation", "annotation-xml", "rt", "rp"),
-    *("del", "s", "strike"),  # Struck-out words would read as if they still held.
 }
 WRAPPED_CJK = re.compile(
     "(?<=[\u3001-\u30ff\u3400-\u9fff])\n[ \t]*(?=[\u3001-\u30ff\u3400-\u9fff])"
@@ -32,9 +29,6 @@ LEVELS = {f"h{level}": level for level in range(1, 7)}
 # A definition's term is a heading below all others, if this many characters stand under it.
 TERM_LEVEL, SHORTEST_DEFINITION = 7, 80
 ASIDE = re.compile(r"\b(?:note|tip|warning|caution|important|admonition|sidebar)\b")
-RAISED = re.compile(r"vertical-align\s*:\s*(?:super|text-top|top)|relative;\s*top\s*:\s*-")
-RAISED_CLASS = re.compile(r"(?<!\S)(?:sup|super|superscript|footnote-?ref\w*|fn-?ref)(?!\S)")
-STRUCK = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through")
 BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)")
 INDENT = re.compile(r"(?:padding|margin)-left\s*:\s*(\d+(?:\.\d+)?)")
 
@@ -80,7 +74,7 @@ def blocks_of(root: HtmlElement) -> list[Block]:
         if tag in BLOCKS or tag == "pre":
             end_paragraph()
         depth += tag == "dl"
-        if tag in UNSEEN or STRUCK.search(element.get("style", "")):
+        if tag in UNSEEN:
             walker.skip_subtree()
         elif tag == "pre":
             for line_break in element.iter("br"):
@@ -92,9 +86,6 @@ def blocks_of(root: HtmlElement) -> list[Block]:
             walker.skip_subtree()
         elif tag == "br":
             pieces.append(BREAK)
-        elif tag == "math" or _is_raised(element):
-            pieces.append(formula(element) if tag == "math" else raised(element.text_content()))
-            walker.skip_subtree()
         elif element.text:
             pieces.append(element.text)
     end_paragraph()
@@ -123,15 +114,6 @@ def _level(element: HtmlElement, depth: int) -> int:
 def _defines(definition: HtmlElement) -> bool:
     is_contents = definition.find("dl") is not None and definition.find("p") is None
     return not is_contents and len(definition.text_content()) >= SHORTEST_DEFINITION
-
-
-def _is_raised(element: HtmlElement) -> bool:
-    if element.tag not in ("span", "font", "a", "small"):
-        return bool(element.tag == "sup")
-    is_styled = RAISED.search(element.get("style", "")) or RAISED_CLASS.search(
-        element.get("class", "")
-    )
-    return bool(is_styled) and len(element.text_content()) <= 8
 
 
 def holds_data(table: HtmlElement) -> bool:

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from agents.reading.alignment import tables_in
 from agents.reading.cells import named_rows
-from agents.reading.gridding import Lattice, lattice_of
-from agents.reading.layout import Line, Sheet, paragraphs_of
-from agents.reading.outline import CAPTION, UNIT, Block, Heading
+from agents.reading.outline import CAPTION, UNIT, Block, Heading, text_in
+from agents.reading.pdf.alignment import tables_in
+from agents.reading.pdf.gridding import Lattice, lattice_of
+from agents.reading.pdf.layout import Line, Sheet, paragraphs_of
 from agents.reading.tidy import compounds_in, join_lines
 
 DIVISION = re.compile(r"(?i)(?:part|chapter|appendix|item|exhibit|kapitel|глава)\s+[\dIVX]")
@@ -18,7 +18,7 @@ NUMBERED = re.compile(r"\d{1,2}((?:\.\d{1,2})*)\.?\s")
 LONGEST_HEADING = 150
 MOST_BETWEEN = 3  # Short lines between two parts of one table.
 # Levels are ranks: one band for each size of type, and within it one rank for each style.
-RANKS, LARGEST = 10, 20
+RANKS, LARGEST, STACK = 10, 20, 4
 
 
 def blocks_by_page(pages: Sequence[Sheet]) -> dict[int | None, list[Block]]:
@@ -47,6 +47,7 @@ def blocks_by_page(pages: Sequence[Sheet]) -> dict[int | None, list[Block]]:
             between += 1
             if between > MOST_BETWEEN or len(text) > LONGEST_HEADING or CAPTION.match(text):
                 open_table = open_table if "continued" in text.lower() else None
+        _raise_parents(blocks)
         _join_broken_word(previous, blocks, compounds)
         result[number] = previous = blocks
     _end_cover(result)
@@ -92,7 +93,17 @@ def _level(text: str, own: list[Line], page: list[Line], usual: float) -> int:
         rank = 2
     else:
         rank = 6 + italic + (not bold)
-    return (LARGEST - max(size, 0)) * RANKS + rank
+    return ((LARGEST - max(size, 0)) * RANKS + rank) * STACK
+
+
+def _raise_parents(blocks: list[Block]) -> None:
+    """A heading with another of its style right under it stands above all that follow."""
+    start = 0
+    for level, run in groupby([b.level if isinstance(b, Heading) else 0 for b in blocks]):
+        end = start + len(list(run))
+        for step, at in enumerate(range(start, end - 1)[1 - STACK :] if level else (), 1):
+            blocks[at] = Heading(text_in(blocks[at]), level - STACK + step)
+        start = end
 
 
 def _end_cover(pages: dict[int | None, list[Block]]) -> None:

@@ -6,7 +6,6 @@ from itertools import pairwise
 from statistics import fmean as mean
 from statistics import median
 
-from agents.reading.alignment import Strip
 from agents.reading.cells import (
     MOST_HEAD_ROWS,
     PERIOD,
@@ -17,8 +16,9 @@ from agents.reading.cells import (
     is_amount,
     is_figure,
 )
-from agents.reading.layout import Box
 from agents.reading.outline import UNIT
+from agents.reading.pdf.alignment import Strip
+from agents.reading.pdf.layout import Box
 from agents.reading.tidy import join_lines
 
 Span = tuple[float, float]
@@ -207,6 +207,8 @@ def _heads(strips: list[Strip], columns: list[Span], rules: list[Box]) -> list[R
             or _reach(cell, [other for other in cells if other is not cell], columns, below)
             for cell in cells
         ]
+        if not heads:
+            spans = _over_unnamed(cells, spans, columns)
         row = [Cell(cell.text, 0, 1) for cell in corner]
         for cell, span in zip(cells, spans, strict=True):
             row.append(Cell(cell.text, span.start, span.stop))
@@ -214,6 +216,25 @@ def _heads(strips: list[Strip], columns: list[Span], rules: list[Box]) -> list[R
                 below[at].append(cell)
         heads.insert(0, row)
     return heads
+
+
+def _over_unnamed(cells: list[Box], spans: list[range], columns: list[Span]) -> list[range]:
+    """One name may stand over two columns, such as a change in money and in percent."""
+    named = {0, *(at for span in spans for at in span)}
+    wider = []
+    for cell, span in zip(cells, spans, strict=True):
+        if (
+            span.stop < len(columns)
+            and span.stop not in named
+            and cell.right > columns[span[-1]][1]
+        ):
+            span = range(span.start, span.stop + 1)
+        elif span.start - 1 not in named and cell.right < columns[span.start][1] - cell.height:
+            is_centred = cell.middle < columns[span.start][0]
+            span = range(span.start - is_centred, span.stop)
+        named.update(span)
+        wider.append(span)
+    return wider
 
 
 def _underlined(cell: Box, strip: Strip, columns: list[Span], rules: list[Box]) -> range | None:

@@ -1,0 +1,1 @@
+"""HTML pages: their articles, structure and metadata."""

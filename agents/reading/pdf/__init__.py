@@ -1,0 +1,1 @@
+"""PDF files, which hold only glyphs and drawings at places on a page."""
