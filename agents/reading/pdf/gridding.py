@@ -64,7 +64,9 @@ def lattice_of(strips: list[Strip], rules: list[Box]) -> Lattice | None:
     body = _rows(strips[count:], columns)
     if has_figures:
         is_row = len(counted) > 1 or count or sum(is_amount(c.text) for c in body[0]) > 1
-        return Lattice(columns, _heads(strips[:count], columns, rules), body) if is_row else None
+        heads = _heads(strips[:count], columns, rules)
+        heads[-1:] = [_over_percentages(names, body) for names in heads[-1:]]
+        return Lattice(columns, heads, body) if is_row else None
     full = [row for row in body if len(row) > 1]
     labels = [strip.cells[0].text for strip in divided]
     runs_on = mean(label[0].islower() for label in labels) > 0.3
@@ -207,8 +209,6 @@ def _heads(strips: list[Strip], columns: list[Span], rules: list[Box]) -> list[R
             or _reach(cell, [other for other in cells if other is not cell], columns, below)
             for cell in cells
         ]
-        if not heads:
-            spans = _over_unnamed(cells, spans, columns)
         row = [Cell(cell.text, 0, 1) for cell in corner]
         for cell, span in zip(cells, spans, strict=True):
             row.append(Cell(cell.text, span.start, span.stop))
@@ -218,23 +218,11 @@ def _heads(strips: list[Strip], columns: list[Span], rules: list[Box]) -> list[R
     return heads
 
 
-def _over_unnamed(cells: list[Box], spans: list[range], columns: list[Span]) -> list[range]:
-    """One name may stand over two columns, such as a change in money and in percent."""
-    named = {0, *(at for span in spans for at in span)}
-    wider = []
-    for cell, span in zip(cells, spans, strict=True):
-        if (
-            span.stop < len(columns)
-            and span.stop not in named
-            and cell.right > columns[span[-1]][1]
-        ):
-            span = range(span.start, span.stop + 1)
-        elif span.start - 1 not in named and cell.right < columns[span.start][1] - cell.height:
-            is_centred = cell.middle < columns[span.start][0]
-            span = range(span.start - is_centred, span.stop)
-        named.update(span)
-        wider.append(span)
-    return wider
+def _over_percentages(names: Row, body: list[Row]) -> Row:
+    """One name often stands for two columns: a change in money, and in percent."""
+    named = {at for name in names for at in range(name.start, name.end)}
+    shares = {cell.start for row in body for cell in row if "%" in cell.text} - named
+    return [name._replace(end=name.end + bool(name.start and name.end in shares)) for name in names]
 
 
 def _underlined(cell: Box, strip: Strip, columns: list[Span], rules: list[Box]) -> range | None:
