@@ -7,12 +7,17 @@ from functools import cached_property
 from agents.checks.figures import Given, Scales, decimal_point, declared_scales, givens_in
 from agents.checks.statements import Statement, terms_in
 from agents.llm.tokens import estimate_tokens
-from agents.paper.draft import Block, Heading, Paragraph, Row, Sentence, Table, sentences_in
+from agents.paper.draft import Block, Code, Heading, Paragraph, Row, Sentence, Table, sentences_in
+
+_CODE_CHARS = 600
 
 
 @dataclass(frozen=True)
 class Line:
-    """A sentence or row. `nearby` are the passages that its neighbours cite."""
+    """A sentence or row. `nearby` are the passages that its neighbours cite.
+
+    `code` is the start of the code block that follows it, to which it may refer.
+    """
 
     place: int
     statement: Statement
@@ -22,6 +27,7 @@ class Line:
     nearby: tuple[int, ...]
     scales: Scales
     cells: tuple[tuple[str, str], ...]
+    code: str
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,7 @@ class Argument:
                 shown.append("")
             mark = " (doubted)" if line.place in self.doubted else ""
             shown.append(f"S{line.place}{mark}: {'(row) ' * bool(line.cells)}{line.statement.text}")
+            shown += [f"(code) {line.code}"] * bool(line.code)
             last = line
         return "\n".join([f"# {self.title}"] * bool(self.title) + shown).strip()
 
@@ -81,7 +88,7 @@ class Argument:
             return (1, -len(shared))
 
         for line in sorted(self.lines.values(), key=order):
-            size = estimate_tokens(line.statement.text) + 6
+            size = estimate_tokens(line.statement.text + line.code) + 6
             if size <= tokens:
                 tokens -= size
                 yield line
@@ -99,6 +106,7 @@ def lines_of(blocks: Sequence[Block]) -> dict[int, Line]:
         around = _beside(blocks, index) if isinstance(block, Table) else []
         heads = block.header if isinstance(block, Table) else [s.text for s in sentences]
         scales = declared_scales("; ".join([*headings, *heads, *(s.text for s in around)]))
+        code = [b.text for b in blocks[index + 1 : index + 2] if isinstance(b, Code)]
         for at, sentence in enumerate(sentences):
             # Writers often cite once, after the last of several sentences.
             nearby = _cited(sentences[at + 1 :]) + _cited(sentences[:at][::-1]) + _cited(around)
@@ -113,6 +121,7 @@ def lines_of(blocks: Sequence[Block]) -> dict[int, Line]:
                 tuple(dict.fromkeys(nearby)),
                 scales,
                 tuple(cells),
+                " ".join("".join(code).split())[:_CODE_CHARS] if sentence is sentences[-1] else "",
             )
     return lines
 

@@ -73,6 +73,11 @@ class Citer:
         quoted = list(dict.fromkeys(quote.passage for quote in finding.quotes))
         if finding.verdict == "unchecked" and not (cited or quoted):
             return [passage.number for passage in claim.passages]
+        if finding.kind == "assessment" and finding.verdict == "supported":
+            # A judgment shows the claims that it rests on, and need not repeat their citations.
+            inputs = [i.passage for w in finding.workings for i in w.inputs if i.passage]
+            others = [] if cited or finding.premises else quoted
+            return list(dict.fromkeys([*cited, *inputs, *others]))
         if not quoted or finding.verdict != "supported" or finding.kind != "fact":
             return list(dict.fromkeys([*cited, *quoted]))
         kept = self.exhibits(quoted)

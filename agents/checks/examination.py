@@ -52,14 +52,14 @@ class Examination:
             place
             for place in self.claims
             if not concluded[place].is_interrupted
-            and (concluded[place].verdict != "supported" or concluded[place].is_absence)
+            and (concluded[place].verdict != "supported" or self.findings[place].awaits_search)
         ]
+        searched = {place for place in places if self.findings[place].awaits_search}
         claims = await asyncio.gather(*(self._widened(p, concluded, search) for p in places))
         asked = [claim for claim in claims if claim]
         second = await self._assess(asked, self._marked())
         # These passed, but for what they rest on, and that may itself pass now.
-        leaning = {p for p in second if self.findings[p].verdict == "supported"}
-        leaning -= {p for p in leaning if self.findings[p].is_absence}
+        leaning = {p for p in second if self.findings[p].verdict == "supported"} - searched
         for place in second.keys() - leaning:
             # Where the judge fails now, a doubt that it has stated stands.
             if not (second[place].is_interrupted and self.findings[place].failed):
@@ -71,7 +71,7 @@ class Examination:
         self.claims |= {claim.place: replace(claim, remarks=()) for claim in asked}
         for place in places:
             finding = self.findings[place]
-            if finding.is_absence and finding.verdict == "supported":
+            if place in searched and finding.verdict == "supported":
                 words = finding.search or self.claims[place].text
                 reason = say(self._assessor.labels, "searched", words=words)
                 self.findings[place] = replace(finding, reason=reason)
@@ -129,12 +129,12 @@ class Examination:
         claim, own, finding = self.claims[place], self.findings[place], concluded[place]
         words = finding.search or claim.text
         known = [quote.passage for quote in finding.quotes]
-        if search and (own.verdict != "supported" or own.is_absence):
+        if search and (own.verdict != "supported" or own.awaits_search):
             try:
                 known += (passage.number for passage in await search(words))
             except FootnoteError as error:
                 failure = f"The check could not search the documents. {error}"
-                if own.is_absence and own.verdict == "supported":
+                if own.awaits_search:
                     self.findings[place] = self._assessor.interrupted(failure)
                     return None
                 self._assessor.report(failure)
@@ -143,7 +143,7 @@ class Examination:
         known += (q.passage for p in akin if p in concluded for q in concluded[p].quotes[:3])
         wider = self.citer.second_look(claim, finding, known)
         lost = [f"S{p}" for p in _relied(own) if p in self._marked().doubted]
-        if own.is_absence and own.verdict == "supported" and not lost:
+        if own.awaits_search and not lost:
             remark = prompts.SEARCHED.format(words=words)
         elif own.verdict == "supported" and lost:
             remark = prompts.LOST_PREMISE.format(places=", ".join(lost))

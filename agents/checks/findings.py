@@ -81,5 +81,10 @@ class Finding:
         return SCORES[self.verdict]
 
     @property
+    def awaits_search(self) -> bool:
+        """Whether it passed on condition that a search finds nothing against it."""
+        return self.verdict == "supported" and (self.is_absence or bool(self.search))
+
+    @property
     def failed(self) -> bool:
         return self.verdict in ("partial", "unsupported", "contradicted")

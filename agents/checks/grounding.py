@@ -6,7 +6,7 @@ from dataclasses import replace
 from agents.checks.argument import Argument
 from agents.checks.findings import Finding, Labels, say
 
-_SHOWN_CHARS = 80
+_SHOWN_CHARS, _MOST_AKIN = 80, 3
 
 
 def ground(
@@ -22,9 +22,7 @@ def ground(
         bad = claims - set(sound)
     grounded = dict(findings)
     for place in sound:
-        grounded[place] = _inheriting(
-            findings[place], grounded, sound[: sound.index(place)], claims
-        )
+        grounded[place] = _inheriting(place, grounded, sound, claims)
     for place in bad:
         if findings[place].verdict == "supported":
             grounded[place] = _let_down(place, findings, bad, argument, labels)
@@ -42,15 +40,19 @@ def _sound(findings: Mapping[int, Finding], candidates: set[int], bad: set[int])
 
 
 def _inheriting(
-    finding: Finding, grounded: Mapping[int, Finding], earlier: list[int], claims: set[int]
+    place: int, grounded: Mapping[int, Finding], sound: list[int], claims: set[int]
 ) -> Finding:
     """A fact or a sum that repeats what the report has shown elsewhere shows the same sources."""
-    used = [next(place for place in earlier if place in need) for need in finding.needs]
+    finding, earlier = grounded[place], sound[: sound.index(place)]
+    used = [next(p for p in earlier if p in need) for need in finding.needs]
     premises = tuple(dict.fromkeys(p for p in (*finding.premises, *used) if p in claims))
     if finding.kind == "assessment":
-        return replace(finding, premises=premises)
-    others = [grounded[place] for place in premises if place in earlier]
-    workings = [w for place in dict.fromkeys(used) for w in grounded[place].workings]
+        # Where the judge pointed at passages, the report's facts from those very words stand in.
+        facts = (p for p in sorted(sound) if grounded[p].kind != "assessment")
+        akin = [p for p in facts if not set(grounded[p].quotes).isdisjoint(finding.quotes)]
+        return replace(finding, premises=tuple(dict.fromkeys((*premises, *akin[:_MOST_AKIN]))))
+    others = [grounded[p] for p in premises if p in earlier]
+    workings = [w for p in dict.fromkeys(used) for w in grounded[p].workings]
     quotes = (quote for other in others for quote in other.quotes)
     is_judgment = not finding.quotes and others and all(o.kind == "assessment" for o in others)
     return replace(

@@ -48,8 +48,8 @@ assessment give the few statements that it depends on, facts first. Never use a 
 The request shows the user's own situation and needs, not facts about the world.
 {_WORKING}
 own: the figures that the report itself proposes, assumes or gives as ranks, such as "30s 2".
-search: for an absence, or where evidence is lacking: words to search the sources for, in their \
-language.
+search: if any part of it says that something is not stated, or if evidence is lacking: words to \
+search the sources for, in their language.
 against: a sentence of another source that conflicts with the supporting one.
 cells: for a table row that is not supported, the numbers of the cells at fault. Check every cell \
 with its row and column heads.

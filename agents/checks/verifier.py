@@ -104,8 +104,8 @@ class Verifier:
         examination, _ = self._open(title, lines_of(blocks), set())
         await examination.first_look()
         for place, found in examination.findings.items():
-            stands_alone = found.quotes and not (found.premises or found.needs or found.is_absence)
-            if found.verdict == "supported" and stands_alone:
+            stands_alone = found.quotes and not (found.premises or found.needs)
+            if found.verdict == "supported" and stands_alone and not found.awaits_search:
                 self._passed[_key(examination.argument.lines, place)] = found
 
     def _open(
@@ -135,7 +135,7 @@ class Verifier:
         claims: Mapping[int, Claim | None],
     ) -> list[Sentence]:
         """Write the findings into their sentences, and return where the sources disagree."""
-        lines = examination.argument.lines
+        lines, known = examination.argument.lines, self.evidence.passages
         for line in lines.values():
             if line.statement.text != line.sentence.text:
                 line.sentence.original, line.sentence.text = line.sentence.text, line.statement.text
@@ -149,7 +149,8 @@ class Verifier:
             sentence.kind, sentence.workings = finding.kind, list(finding.workings)
             sentence.from_request = finding.from_request
             # A figure may have been found in a source's title, which is no part of a passage.
-            quotes = (q for q in finding.quotes if q.text in self.evidence.passages[q.passage].text)
+            texts = {n: known[n].text for n in sentence.passages if n in known}
+            quotes = (q for q in finding.quotes if q.text in texts.get(q.passage, ""))
             sentence.quotes = list(dict.fromkeys(quote.text for quote in quotes))
             premises = (p for p in finding.premises if p in findings and not findings[p].is_remark)
             ids = dict.fromkeys(lines[premise].sentence.id for premise in premises)

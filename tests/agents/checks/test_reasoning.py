@@ -157,23 +157,24 @@ async def test_what_the_user_said_is_supported_by_the_request(bench):
     assert wrong.doubtful
 
 
+@pytest.mark.parametrize("kind", ["absence", "fact"])
 @pytest.mark.parametrize(
     ("found", "verdict"),
     [("Pensions are paid monthly.", "supported"), ("Staff numbered 900.", "contradicted")],
 )
-async def test_a_claim_of_absence_is_checked_by_searching(bench, found, verdict):
+async def test_a_claim_of_absence_is_checked_by_searching(bench, kind, found, verdict):
     async def search(words):
         searched.append(words)
         return verifier.evidence.add("doc:1/1", "File", [Part(text=found)], Details())[1]
 
     def rule(hearing):
-        basis = hearing.find("Staff")
-        said = "contradicted" if basis else "supported"
-        return {"kind": "absence", "search": "staff employees", "basis": basis, "verdict": said}
+        said = "contradicted" if hearing.find("Staff") else "supported"
+        basis = hearing.find("Staff") or hearing.find("cash")
+        return {"kind": kind, "search": "staff employees", "basis": basis, "verdict": said}
 
     searched, bench.rule = [], rule
     verifier = company(bench, search=search, keep_words=True)
-    (claim,) = (await verifier.check("The filing gives no head count.")).claims
+    (claim,) = (await verifier.check("The filing gives no head count [P3].")).claims
     assert (claim.verdict, searched) == (verdict, ["staff employees"])
     assert "staff employees" in claim.reason or claim.quotes == [found]
 
@@ -236,3 +237,11 @@ async def test_a_conclusion_stands_if_its_premise_finds_support_elsewhere(bench)
         ("supported", []),
         ("supported", [3]),
     ]
+
+
+async def test_a_judgment_shows_the_claims_behind_it_and_gains_no_citations(bench):
+    bench.answers = {"therefore": {"kind": "assessment", "basis": "P3.1"}}
+    draft = await company(bench).check(f"{HELD} {COVERED}\n\n```\nrepay --all\n```")
+    held, conclusion = draft.claims
+    assert (conclusion.rests_on, conclusion.passages, conclusion.quotes) == ([held.id], [], [])
+    assert "repay --all" in bench.prompts[0]
