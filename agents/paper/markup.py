@@ -90,7 +90,8 @@ def flatten(tokens: Sequence[Token], by_person: bool = False) -> StyledText:
                 if _is_literal(token, line.text, tokens[index + 1].content):
                     text = token.markup.translate(SHIELD)
                 opened.append((text, kinds))
-                kinds |= PLAIN if text else {"italic" if token.tag == "em" else "bold"}
+                kind: StyleKind = "italic" if token.tag == "em" else "bold"
+                kinds = kinds if text else kinds | {kind}
             case "em_close" | "strong_close":
                 text, kinds = opened.pop()
             case "link_open":

@@ -171,7 +171,8 @@ class Writer:
                     "Table Heading" if is_head else "Table Text", "", box.paragraphs[0]
                 )
                 line.paragraph_format.keep_with_next = is_head or None
-                line.alignment = WD_ALIGN_PARAGRAPH.RIGHT if numeric else None
+                if numeric:
+                    line.alignment = WD_ALIGN_PARAGRAPH.RIGHT
                 self._prose(line, [cell])
         # Word joins two tables that have no paragraph between them.
         self._prose(self._line("Table Text"), [printed.source] if printed.source else [])
