@@ -98,7 +98,7 @@ def flatten(tokens: Sequence[Token], by_person: bool = False) -> StyledText:
                 links.append((len(line.text), str(token.attrs["href"])))
             case "link_close":
                 start, address = links.pop()
-                line, anchor = line[:start], line[start:]
+                anchor = line.cut(start)
                 line.extend((_typed_link if by_person else _link)(anchor, address))
         line.extend(StyledText.of(text, kinds))
     return line

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 StyleKind = Literal["bold", "italic", "code", "link"]
 Kinds = frozenset[StyleKind]
 PLAIN: Kinds = frozenset()
+_SPACING = re.compile(r"\s{2,}|[^\S ]")
 
 
 class Style(BaseModel):
@@ -70,6 +71,12 @@ class StyledText:
         self.text += other.text
         self.kinds += other.kinds
 
+    def cut(self, start: int) -> "StyledText":
+        """Take off the end, and return it."""
+        end, self.text = self[start:], self.text[:start]
+        del self.kinds[start:]
+        return end
+
     def add(self, kind: StyleKind, start: int, end: int) -> None:
         self.kinds[start:end] = [kinds | {kind} for kinds in self.kinds[start:end]]
 
@@ -94,7 +101,7 @@ class StyledText:
 
     def squeezed(self) -> "StyledText":
         """With single spaces, and none at either end."""
-        spaced = self.sub(re.compile(r"\s{2,}|[^\S ]"), " ")
+        spaced = self.sub(_SPACING, " ")
         return spaced[spaced.text.startswith(" ") : len(spaced.text.rstrip())]
 
     @property

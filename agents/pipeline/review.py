@@ -1,5 +1,6 @@
 """After the strategy: the check, sign-off by every role, and revisions until they agree."""
 
+from contextlib import suppress
 from typing import Any, Literal, TypedDict
 
 from langgraph.graph import END
@@ -67,15 +68,17 @@ async def _check_manuscript(
         raise DeadEnd("The evidence contradicted every claim of the draft. Try a stronger model.")
 
     draft.title = draft.title or (previous.title if previous else plain_plan().title)
-    if previous and any(item.status != "answered" for item in run.brief.items):
-        await settle_checklist(run, write_manuscript(draft))
-    draft.labels = run.labels
-    draft.notes = list(dict.fromkeys([*_notes(run, draft, previous), *draft.notes]))
-    if previous:
-        inherit(draft, previous, by_person)
     # A brief stays extractive only while people do no more than cut from it.
     only_cut = by_person and not any(sentence.by_person for sentence in draft.sentences)
     draft.extractive = previous.extractive and only_cut if previous else run.strategy.extractive
+    if previous:
+        inherit(draft, previous, by_person)
+        if run.config.has_model and any(item.status != "answered" for item in run.brief.items):
+            # An outdated checklist is no reason to keep the draft from its reviewers.
+            with suppress(FootnoteError):
+                await settle_checklist(run, write_manuscript(draft))
+    draft.labels = run.labels
+    draft.notes = list(dict.fromkeys([*_notes(run, draft, previous), *draft.notes]))
     return draft
 
 
@@ -192,9 +195,10 @@ def _notes(run: Run, draft: Draft, previous: Draft | None) -> list[str]:
     for name in run.research.sources.failures():
         source = run.research.sources.chosen.get(name)
         notes.append(labels["source_failed"].format(source=source.label() if source else name))
-    # Without a model, a status rests on shared words alone, which is too little to print.
-    unanswered = [i.text for i in run.brief.items if i.status == "unanswered" and run.uses_model]
-    notes += [labels["unanswered"].format(item=remove_links(text)) for text in unanswered]
+    # Only a model can tell an open question from one that is answered in other words.
+    if run.config.has_model and not draft.extractive:
+        unanswered = (item for item in run.brief.items if item.status == "unanswered")
+        notes += (labels["unanswered"].format(item=remove_links(item.text)) for item in unanswered)
     # A text that a reviewer had shortened is as long as they wanted.
     target = run.request.words
     if is_short_of(draft.words, target) and (not previous or is_short_of(previous.words, target)):

@@ -22,8 +22,8 @@ ACTIONS: dict[str, tuple[Action, ...]] = {
     "steps": ("approve", "reject"),
     "disclosure": ("approve", "reject"),
 }
-# Some 50,000 words: five times the default of FOOTNOTE_MAX_WORDS.
-LONGEST_DRAFT = 400_000
+# Some 25,000 words with their markers. FOOTNOTE_MAX_WORDS is 10,000 unless it is raised.
+LONGEST_DRAFT = 200_000
 NO_MODEL = "Changes cannot be requested without a model. Edit the text directly, or set a model."
 
 
