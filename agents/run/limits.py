@@ -41,7 +41,7 @@ class Limits:
 # The minutes leave room for a small model on a laptop.
 LEAST_LIMITS: dict[Depth, Limits] = {
     "quick": Limits(tokens=500_000, calls=150, minutes=60),
-    "standard": Limits(tokens=1_000_000, calls=300, minutes=90),
+    "standard": Limits(tokens=1_000_000, calls=300, minutes=60),
     "deep": Limits(tokens=3_000_000, calls=1_000, minutes=240),
 }
 
