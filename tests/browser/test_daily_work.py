@@ -116,7 +116,7 @@ def test_evidence_and_the_plan_editor_work_without_javascript(site, open_page):
     expect(page.locator(".evidence:visible")).to_contain_text("Only the north quay was.")
     page.goto(site.pages["plan"])
     page.get_by_role("button", name="Down").first.click()
-    expect(page.get_by_label("Heading").first).to_have_value("South")
+    expect(page.get_by_label("Heading", exact=True).first).to_have_value("South")
 
 
 @pytest.mark.slow
@@ -128,7 +128,7 @@ def test_a_gate_that_closes_meanwhile_leaves_the_typing_alone(site, open_page):
     press(typing, "Start research")
     typing.get_by_label("Comment").fill("Half a thought")
     press(typing, "Add a section")
-    expect(typing.get_by_label("Heading").last).to_be_focused()
+    expect(typing.get_by_label("Heading", exact=True).last).to_be_focused()
     typing.keyboard.type("Costs\n")
 
     deciding.goto(typing.url)
@@ -136,7 +136,7 @@ def test_a_gate_that_closes_meanwhile_leaves_the_typing_alone(site, open_page):
     press(deciding, "Reject the report")
     expect(typing.locator("#overtaken")).to_contain_text("rejected by owner")
     expect(typing.get_by_label("Comment")).to_have_value("Half a thought")
-    expect(typing.get_by_label("Heading").last).to_have_value("Costs")
+    expect(typing.get_by_label("Heading", exact=True).last).to_have_value("Costs")
 
 
 @pytest.mark.slow
