@@ -1,6 +1,7 @@
 """Finding things in collections. The caller has checked that the user may read them."""
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -26,12 +27,16 @@ BY_WORDS, BY_MEANING = 400, 100
 SAME_FILE, SAME_PAGE = 0.95, 0.6
 MINOR_LANGUAGE = 0.05
 
-NOT_TABLES = r"\.(pdf|docx|x?html?|md|markdown)$"
+ROW = re.compile(r"; [^;]+: \S")
+# Reports seldom join the year to its label, as questions do in "FY2023".
+LABELLED_YEAR = re.compile(r"(?i)\b[fc]y(\d{4})\b")
+NOT_TABLES = r"\.(pdf|docx?|pptx?|od[tp]|rtf|epub|eml|msg|x?html?|md|markdown|png|jpe?g|tiff?)$"
 
 
 def search(collection_ids: Ids, text: str, limit: int) -> list[Hit]:
     """The chunks that best match `text` by its words and its meaning, best first."""
-    ids, wanted = [UUID(str(pk)) for pk in collection_ids], fulltext.query_terms(text)
+    ids = [UUID(str(pk)) for pk in collection_ids]
+    wanted = fulltext.query_terms(LABELLED_YEAR.sub(r"\g<0> \1", text))
     if not ids or not wanted:
         return []
     meaning = Meaning(ids, text)
@@ -79,8 +84,8 @@ def _varied(rows: list[Any], scores: dict[int, float], limit: int) -> list[Any]:
 
 
 def _prose_factor(text: str) -> float:
-    """Contents pages and indexes match every query and explain nothing; sentences do."""
-    prose = sum(map(len, filter(is_prose, text.split("\n"))))
+    """Contents pages and indexes match every query and say nothing. Sentences and rows do."""
+    prose = sum(len(line) for line in text.split("\n") if is_prose(line) or ROW.search(line))
     return 0.5 + 0.5 * min(1, 1.3 * prose / len(text))
 
 
