@@ -12,7 +12,7 @@ from agents.analysis.figures import in_words
 from agents.analysis.prompts import INSTRUCTIONS, describe
 from agents.analysis.provenance import Sifted, sift
 from agents.analysis.sandbox import SUMMARIES, sandbox
-from agents.analysis.tables import load_tables
+from agents.analysis.tables import packed_tables
 from agents.errors import FootnoteError
 from agents.evidence.records import Hit
 from agents.llm.actions import Exchange
@@ -39,7 +39,7 @@ class _Nothing(BaseModel):
 
 async def compute(task: str, *, agent: str, steps: int = 4) -> list[int]:
     """Let an agent run up to `steps` programs. Returns the numbers of the passages they made."""
-    tables = await load_tables()
+    tables = await packed_tables()
     if tables:
         described = await asyncio.to_thread(describe, tables, current_run().question)
         message = HumanMessage(f"{described}\n\n{task}")
@@ -81,7 +81,7 @@ def _coder(agent: str, steps: int) -> Any:
 
 async def _run(code: str, agent: str) -> dict[str, Any]:
     run = current_run()
-    tables = await load_tables()
+    tables = await packed_tables()
     data = {table.name: table.rows for table in tables}
     data |= {SUMMARIES + table.name: table.summaries for table in tables}
     async with sandbox() as box:

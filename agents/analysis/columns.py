@@ -1,6 +1,7 @@
 """What each column of a table is, and so what may be done with it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -8,7 +9,7 @@ from agents.analysis.figures import is_number
 from agents.analysis.periods import Timeline, are_periods, timeline_of
 from agents.evidence.store import bm25
 from agents.reading.quantities import AMOUNT, LEVEL, is_key, is_quantity, is_rate, spaced
-from agents.reading.tables import DataTable
+from agents.reading.tables import DataTable, Row, Rows
 
 Kind = Literal["amount", "level", "rate", "number", "period", "id", "label"]
 
@@ -43,6 +44,9 @@ class Columns:
 
 
 def filled(table: DataTable, column: str) -> list[Any]:
+    rows: Sequence[Row] = table.rows
+    if isinstance(rows, Rows):
+        return [value for value in rows.columns[column] if value is not None]
     return [row[column] for row in table.rows if row[column] is not None]
 
 
@@ -101,7 +105,11 @@ def _divides(table: DataTable, name: str, values: set[Any]) -> bool:
 def _is_panel(table: DataTable, columns: Columns) -> bool:
     if not (timeline := columns.timeline):
         return False
-    things = {hash(tuple(row[name] for name in columns.labels)) for row in table.rows}
-    cells = {hash((timeline.of(row), *(row[n] for n in columns.labels))) for row in table.rows}
-    is_dense = len(things) * len(timeline.places) <= 3 * len(table.rows)
-    return len(things) < len(cells) == len(table.rows) and is_dense
+    labels, most_things = columns.labels, 3 * len(table.rows) / len(timeline.places)
+    periods: dict[tuple[Any, ...], set[str | None]] = {}
+    for row in table.rows:
+        seen, period = periods.setdefault(tuple(row[n] for n in labels), set()), timeline.of(row)
+        if period in seen or len(periods) > most_things:
+            return False
+        seen.add(period)
+    return len(periods) < len(table.rows)

@@ -9,7 +9,7 @@ from typing import Any
 
 from agents.analysis.columns import Columns, filled, sort_columns
 from agents.analysis.comparing import TOLD, Fact, Measure, by_group, over_time
-from agents.analysis.figures import MOST_POINTS, is_number, label, make_chart
+from agents.analysis.figures import MOST_POINTS, label, make_chart
 from agents.evidence.store import bm25
 from agents.reading.tables import DataTable, Row
 
@@ -157,19 +157,23 @@ def _frequent(table: DataTable, name: str) -> str:
 
 
 def _correlations(table: DataTable, measures: list[str]) -> Iterator[Fact]:
-    found = []
+    found, step = [], math.ceil(len(table.rows) / MOST_POINTS)
     for a, b in combinations(measures, 2):
-        pairs: list[Any] = [(r[a], r[b]) for r in table.rows if is_number(r[a]) and is_number(r[b])]
-        x, y = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-        if len(pairs) >= FEWEST_PAIRS and len(set(x)) > 1 and len(set(y)) > 1:
-            found.append((statistics.correlation(x, y), label(a), label(b), x, y))
-    for r, a, b, x, y in sorted(found, key=lambda item: -abs(item[0]))[:MEASURES]:
+        x: list[Any] = []
+        y: list[Any] = []
+        for row in table.rows:
+            if row[a] is not None and row[b] is not None:
+                x.append(row[a])
+                y.append(row[b])
+        if len(x) >= FEWEST_PAIRS and min(x) < max(x) and min(y) < max(y):
+            r = statistics.correlation(x, y)
+            found.append((r, label(a), label(b), len(x), x[::step], y[::step]))
+    for r, a, b, size, x, y in sorted(found, key=lambda item: -abs(item[0]))[:MEASURES]:
         strength = "strong" if abs(r) >= STRONG else "moderate" if abs(r) >= MODERATE else "weak"
         text = (
             f"The correlation between {a} and {b} is {strength} and "
-            f"{'negative' if r < 0 else 'positive'}, at {r:.2f} over {len(x)} rows."
+            f"{'negative' if r < 0 else 'positive'}, at {r:.2f} over {size} rows."
         )
-        step = math.ceil(len(x) / MOST_POINTS)
         title = f"{b} against {a}{f' (one row in {step})' if step > 1 else ''}"
-        chart = make_chart("scatter", title, x[::step], y[::step], a, b)
+        chart = make_chart("scatter", title, x, y, a, b)
         yield Fact("data_patterns", text, chart if abs(r) >= MODERATE else None)

@@ -22,7 +22,7 @@ DAY = re.compile(r"\d{4}-\d{2}-\d{2}(?:[T ][\d:]{5,8})?")
 THRESHOLD = re.compile(rf"(?:\s[<>]=?|[\])][<>]=?|==|\[:)\s*['\"]?-?({NUMBER.pattern})")
 # Small counts stay the same by chance, so they are suspect only if the code spells them out.
 SMALL, SPELT_OUT = 12, re.compile(r"(?<![\w.\[])(?:[2-9]|1[0-2]|[01](?=\s?%))(?![\w\])]|\.\d)")
-LONGEST_CAPTION, MOST_ALTERED = 8, 4000
+LONGEST_CAPTION, MOST_ALTERED, MOST_LABELS = 8, 4000, 1000
 
 
 @dataclass
@@ -35,9 +35,9 @@ class Sifted:
 
 
 async def sift(box: Sandbox, code: str, data: Data, real: Execution) -> Sifted:
-    others = []
+    others, samples = [], {name: await asyncio.to_thread(_sample, r) for name, r in data.items()}
     for alter in (_rescaled, _redrawn, _renamed):
-        other = await box.run(code, await asyncio.to_thread(_altered, data, alter))
+        other = await box.run(code, await asyncio.to_thread(_altered, samples, alter))
         if not other.error:
             others.append([*other.lines, *map(in_words, other.charts)])
     names, dates = await asyncio.to_thread(_names_in, data)
@@ -80,7 +80,8 @@ def _placed(text: str) -> set[tuple[int, float]]:
 
 def _names_in(data: Data) -> tuple[set[float], set[str]]:
     """The numbers that name something (years, digits in labels and headers), and the dates."""
-    cells = {cell for rows in data.values() for row in rows for cell in row.values()}
+    every = (cell for rows in data.values() for row in rows for cell in row.values())
+    cells = {cell for cell in every if isinstance(cell, str) or cell in YEARS}
     headers = [column for rows in data.values() for row in rows[:1] for column in row]
     texts = [cell[:4] if DATE.match(cell) else cell for cell in cells if isinstance(cell, str)]
     numbers = _numbers(" ".join([*data, *headers, *texts])) | {c for c in cells if c in YEARS}
@@ -93,7 +94,7 @@ Alteration = Callable[[Sequence[Row], random.Random], list[Row]]
 
 def _altered(data: Data, alter: Alteration) -> Data:
     chance = random.Random(alter.__name__)
-    return {name: alter(_sample(rows), chance) if rows else [] for name, rows in data.items()}
+    return {name: alter(rows, chance) if rows else [] for name, rows in data.items()}
 
 
 def _sample(rows: Sequence[Row]) -> Sequence[Row]:
@@ -101,9 +102,12 @@ def _sample(rows: Sequence[Row]) -> Sequence[Row]:
     if len(rows) <= MOST_ALTERED:
         return rows
     kept = set(range(0, len(rows), 2 * len(rows) // MOST_ALTERED))
-    for column in rows[0]:
-        places = {row[column]: n for n, row in enumerate(rows)}
-        kept.update(places.values() if len(places) <= MOST_ALTERED // 4 else ())
+    places: dict[str, dict[object, int]] = {column: {} for column in rows[0]}
+    for n, row in enumerate(rows):
+        for column, seen in places.items():
+            if len(seen) <= MOST_LABELS:
+                seen[row[column]] = n
+    kept.update(n for seen in places.values() if len(seen) <= MOST_LABELS for n in seen.values())
     return [rows[n] for n in sorted(kept)]
 
 

@@ -22,6 +22,11 @@ _loaded: WeakKeyDictionary[Run, list[DataTable]] = WeakKeyDictionary()
 
 async def load_tables() -> list[DataTable]:
     """The report's tables, the closest to the question first. An ambiguous one raises."""
+    return [table.unpacked() for table in await packed_tables()]
+
+
+async def packed_tables() -> list[DataTable]:
+    """The same, for code that only reads their rows."""
     run = current_run()
     if run not in _loaded:
         tables: dict[str, DataTable] = {}
@@ -38,7 +43,7 @@ async def load_tables() -> list[DataTable]:
 
 async def profile_tables(agent: str) -> dict[str, list[int]]:
     """Store each table's facts as evidence. Returns passage numbers by the section they serve."""
-    run, tables = current_run(), await load_tables()
+    run, tables = current_run(), await packed_tables()
     if not tables:
         raise NoEvidence(
             "The report's files hold no table. Attach a CSV or XLSX file with column names "

@@ -90,14 +90,14 @@ class Column:
                 problem = f"is written in another way than the {self.kind}s above it."
                 raise self.error(text, f"{problem} {FIXES[self.kind]}")
         units = set()
-        for cell in self.cells if self.kind == "number" else ():
-            if str(cell).lower() not in MISSING:
-                units.add(unit := _unit(cell))
-                is_clash = unit and self.unit and unit != self.unit and "%" not in (unit, self.unit)
-                if is_clash and not isinstance(cell, Shown):
-                    problem = f"is in {unit}, but values above it are in {self.unit}."
-                    raise self.error(str(cell), f"{problem} Put the unit in a column of its own.")
-                self.unit = unit if self.unit in ("", "%") and unit else self.unit
+        shown = [cell for cell in self.cells if type(cell) is not str and cell != ""]
+        for cell in [*self.texts, *shown] if self.kind == "number" else ():
+            units.add(unit := _unit(cell))
+            is_clash = unit and self.unit and unit != self.unit and "%" not in (unit, self.unit)
+            if is_clash and not isinstance(cell, Shown):
+                problem = f"is in {unit}, but values above it are in {self.unit}."
+                raise self.error(str(cell), f"{problem} Put the unit in a column of its own.")
+            self.unit = unit if self.unit in ("", "%") and unit else self.unit
         # A currency sign is often shown on the first row alone, but a percent sign is not.
         self.is_mixed = len(units if "%" in units else units - {""}) > 1
         self.unit = "" if self.is_mixed else self.unit
@@ -145,7 +145,9 @@ class Column:
 
 
 def _unit(cell: Cell) -> str:
-    return cell.unit if isinstance(cell, Shown) else number_readings(str(cell))[1]
+    if isinstance(cell, Shown):
+        return cell.unit
+    return number_readings(cell)[1] if isinstance(cell, str) else ""
 
 
 def _from_day_numbers(values: list[Value]) -> list[Value]:
@@ -181,15 +183,25 @@ def _table(grid: Grid, frame: Frame, job: Job) -> dict[str, Any]:
     found = find_summaries(rows, keys, [n for n in numeric if n not in rates], rates, {*labelled})
     for position, (place, label) in labelled.items():
         rows[position] = [label if n == place else v for n, v in zip_longest(used, rows[position])]
+    kept = [row for n, row in enumerate(rows) if found.is_statement or n not in found.rows]
     return {
         "columns": names,
-        "rows": [row for n, row in enumerate(rows) if found.is_statement or n not in found.rows],
+        "values": [_packed([row[n] for row in kept]) for n in range(len(names))],
         "units": units,
         "summaries": [rows[n] for n in sorted(found.rows)],
         "doubtful": [rows[n] for n in sorted(found.doubtful - found.rows)],
         "additive": [names[n] for n in sorted(found.additive)],
         "is_statement": found.is_statement,
     }
+
+
+def _packed(values: list[Value]) -> dict[str, Any]:
+    """A column for the way to the server, with each label once."""
+    if not any(isinstance(value, str) for value in values):
+        return {"cells": values}
+    numbers: dict[Value, int] = {}
+    cells = [numbers.setdefault(value, len(numbers)) for value in values]
+    return {"cells": cells, "labels": list(numbers)}
 
 
 def _check_shape(grid: Grid, frame: Frame, where: str) -> None:

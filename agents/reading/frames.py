@@ -19,6 +19,8 @@ NOTE = re.compile(
 )
 UNIT_NAME = re.compile(rf"{UNIT}|[(\[].+[)\]]|k?g|[ck]?m|pcs|units?")
 LOOKAHEAD = 30
+# A long table is handed on in pieces, so that no later step holds copies of all of it.
+ROWS_A_BLOCK = 2000
 
 
 @dataclass
@@ -71,9 +73,10 @@ def grids_as_text(grids: list[Grid], warning: str = "") -> Extract:
     for grid in grids:
         blocks += [Heading(grid.sheet, 1)] if len(grids) > 1 else []
         for frame in frames_of(grid):
-            rows = ([str(cell) for cell in row.cells] for row in frame.body)
             blocks += map(_as_sentence, frame.titles)
-            blocks.append(Table(table_lines(frame.header, rows)))
+            for start in range(0, len(frame.body) or 1, ROWS_A_BLOCK):
+                rows = ([*map(str, row.cells)] for row in frame.body[start : start + ROWS_A_BLOCK])
+                blocks.append(Table(table_lines(frame.header, rows), continues=start > 0))
             blocks += map(_as_sentence, frame.notes)
     return Extract({None: blocks}, warning=warning)
 

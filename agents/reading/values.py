@@ -32,6 +32,7 @@ DIGITS = {
     POINT: re.compile(rf"({_WHOLE.format(',')})(?:\.(\d+))?"),
     COMMA: re.compile(rf"({_WHOLE.format('.').rpartition('|')[0]})(?:,(\d+))?"),
 }
+PLAIN = re.compile(r"-?[0-9]{1,15}(\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
 SIGNS = str.maketrans("−–’٫٬", "--'.,")
 
 _MONTH_NAMES = """
@@ -85,6 +86,8 @@ def is_value(cell: object) -> bool:
 @lru_cache(maxsize=4096)
 def number_readings(text: str) -> tuple[dict[str, int | float], str]:
     """The number with a decimal point and with a decimal comma, and its unit."""
+    if plain := PLAIN.fullmatch(text):  # Most cells of a large table.
+        return ({POINT: float(text)} if plain[1] else dict.fromkeys(DIGITS, int(text))), ""
     found = len(text) < 50 and NUMBER.fullmatch(
         unicodedata.normalize("NFKC", text).translate(SIGNS)
     )

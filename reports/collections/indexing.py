@@ -5,6 +5,7 @@ no search sees, and the first to finish makes its generation the file's and dele
 """
 
 import logging
+import math
 import secrets
 import time
 from collections import deque
@@ -139,7 +140,7 @@ def _hold(file: File) -> bool:
 def _store(file: File, page: Page) -> None:
     parts, generation = enumerate(passages(page)), secrets.randbits(62) + 1
     shared = file_terms(file.collection_id, file.name, page.title)
-    language, is_last = detect_language(_sample(page)), False
+    language, is_last = _language(page), False
     while not is_last:
         chunks = [
             Chunk(
@@ -196,8 +197,13 @@ def _ready_namesakes(file: File) -> QuerySet[File]:
     )
 
 
-def _sample(page: Page) -> str:
-    """Text from all through, since the start is often a title page and the middle a table."""
-    text = page.text
-    step = max(len(text) // 8, 180)
-    return " ".join(text[start : start + 180] for start in range(0, len(text), step))
+def _language(page: Page) -> str:
+    """From text all through, since the start is often a title page or an English abstract."""
+    prose = [part for part in page.parts if part.caption is None]
+    prose = [part for part in prose if len(part.text) > 80] or prose
+    parts = prose or page.parts
+    chosen = parts[:: math.ceil(len(parts) / 8)]
+    size = 1500 // len(chosen)
+    text = " ".join(part.text[max(len(part.text) - size, 0) // 2 :][:size] for part in chosen)
+    # The names and codes of a bare table would be taken for any language.
+    return detect_language(text) if prose or not text.isascii() else "en"

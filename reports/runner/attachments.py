@@ -12,6 +12,7 @@ from django.db import Error
 
 from agents.embedding.embedder import Embedder, embedder_for
 from agents.errors import ServiceError
+from agents.kit.registry import installed
 from agents.run.records import fingerprint
 from reports.collections import embedding
 from reports.collections.indexing import index_pending
@@ -64,10 +65,18 @@ async def await_attachments(report: Report, outbox: Outbox) -> None:
     errors = files.exclude(error="").order_by("status", "name").values_list("error", flat=True)
     for error in await in_database(list, errors[:MOST_NAMED_FAILURES]):
         tell("skipped", error, error)
+    if _computes_on_tables(report.strategy):
+        return
     embedder = embedder_for(await in_database(current_config))
     completing = asyncio.wrap_future(_beside_runs.submit(_complete, report, collections, embedder))
     if embedder and fingerprint("files", "meaning") not in told:
         await _await_vectors(completing, collections, embedder, tell)
+
+
+def _computes_on_tables(strategy: str) -> bool:
+    """Such a strategy reads whole tables, and has no use for their passages' vectors."""
+    plugins = (entry.plugin for entry in installed() if entry.key == f"strategy:{strategy}")
+    return any(getattr(plugin, "needs_tables", False) for plugin in plugins)
 
 
 def _complete(report: Report, collections: list[UUID], embedder: Embedder | None) -> None:

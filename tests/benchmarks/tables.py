@@ -41,7 +41,14 @@ def measure(megabytes):
         table, log = Path(folder, "sales.csv"), Path(folder, "log")
         rows = write_table(table, megabytes)
         settings = model.settings | {"FOOTNOTE_SOURCES": "documents"}
-        command = ["research", "Which region leads?", "--strategy", "analyst", "--docs", str(table)]
+        command = [
+            "research",
+            "Which of the regions leads?",
+            "--strategy",
+            "analyst",
+            "--docs",
+            str(table),
+        ]
         run = Process(Path(folder, "home"), settings, cold=True).launch(command, log, log)
         main, peak = psutil.Process(run.pid), [0]
         while run.poll() is None:

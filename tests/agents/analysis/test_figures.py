@@ -8,7 +8,7 @@ from agents.analysis.profile import profile
 from agents.analysis.prompts import describe
 from agents.reading.job import Job
 from agents.reading.parse import parse
-from agents.reading.tables import DataTable
+from agents.reading.tables import table_from
 
 REGIONS = "North,100|South,200|West,300"
 STATEMENT = (
@@ -23,9 +23,7 @@ POPULATION = (
 def table_of(text):
     job = Job("tables", "t.csv", 100, 100, 100, 100)
     (table,) = parse(text.replace("|", "\n").encode(), job)["tables"]
-    for rows in ("rows", "summaries", "doubtful"):
-        table[rows] = [dict(zip(table["columns"], row, strict=True)) for row in table[rows]]
-    return DataTable(**table)
+    return table_from(table)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from agents.reading.formats import formatted
 from agents.reading.job import Job
 from agents.reading.parse import parse
+from agents.reading.tables import table_from
 from tests.agents.reading.workbooks import Sheet, Styled, ods, xls, xlsx
 
 _ = None
@@ -132,8 +133,9 @@ def test_numbers_read_as_shown_and_compute_in_full(save):
     data = save(Data=Sheet([["Share", "Fee", "Zip"], [share, fee, Styled(2134, "00000", "02134")]]))
     assert lines(data)[-1].endswith("Share: 7.5%; Fee: $1,200; Zip: 02134")
     (table,) = read(data, "tables")["tables"]
-    assert table["rows"] == [(7.534, 1200.4, "02134")]
-    assert table["units"] == {"Share": "%", "Fee": "$"}
+    table = table_from(table)
+    assert table.rows[:] == [{"Share": 7.534, "Fee": 1200.4, "Zip": "02134"}]
+    assert table.units == {"Share": "%", "Fee": "$"}
 
 
 @pytest.mark.parametrize("save", WORKBOOKS)

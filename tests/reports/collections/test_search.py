@@ -74,4 +74,4 @@ def test_languages_come_most_common_first():
 def test_tables_are_found_among_other_files():
     pk = collection_of({"a.txt": "Some prose.", "b.CSV": "City;Fee\nGraz;1,5\n", "c.csv": ""})
     (table,) = async_to_sync(tables)([pk], Config())
-    assert (table.name, table.rows) == ("b.CSV", [{"City": "Graz", "Fee": 1.5}])
+    assert (table.name, table.rows[:]) == ("b.CSV", [{"City": "Graz", "Fee": 1.5}])
