@@ -105,4 +105,8 @@ def _dependents(group: Group) -> list[str]:
         "Compulsory roles that it signs for": RequiredRole.objects.filter(groups=group),
         "Reports that are shared with it": Report.objects.filter(shared_groups=group),
     }
-    return [f"{what}: {count}" for what, rows in counts.items() if (count := rows.count())]
+    return [
+        f"Kept, but without this group. {what}: {count}"
+        for what, rows in counts.items()
+        if (count := rows.count())
+    ]

@@ -126,3 +126,15 @@ def test_a_deactivated_user_stays_in_the_history(owner, reviewer):
     history = Api(owner).get(f"/reports/{report.pk}/history").json()["items"]
     signed = {"action": "approve", "actor": "reviewer", "role": "legal", "revision": 1}
     assert any(signed.items() <= entry.items() for entry in history)
+
+
+def test_a_rejected_call_shows_its_tool_arguments_and_comment(client, owner):
+    report = staging.running(owner)
+    call = staging.open_gate(report, "tools")
+    staging.Api(owner).decide(call, "reject", comment="Too broad.")
+    client.force_login(owner)
+    for address in (f"/approvals/{call.pk}/", f"/reports/{report.pk}/history/"):
+        page = client.get(address).text
+        assert all(text in page for text in ("<code>search</code>", "query: tides", "Too broad."))
+    entry = staging.Api(owner).get(f"/reports/{report.pk}/history").json()["items"][-1]
+    assert (entry["tool"], entry["arguments"]) == ("search", {"query": "tides"})
