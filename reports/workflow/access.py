@@ -32,22 +32,19 @@ def visible_reports(user: User) -> QuerySet[Report]:
 
 def visible_approvals(user: User) -> QuerySet[Approval]:
     """Every gate but the draft's shows a part of the working, if only to whoever must decide."""
-    reports = visible_reports(user)
-    return Approval.objects.filter(
-        Q(kind=Approval.Kind.DRAFT, report__in=reports.values("pk"))
-        | Q(report__in=reports.filter(open_to(user)).values("pk"))
-        | Q(pk__in=assigned_approvals(user).values("pk"))
-    )
+    return Approval.objects.filter(_drafts_and_open_working(user, "pk"))
 
 
 def visible_revisions(user: User) -> QuerySet[Revision]:
     """Drafts, the plans that one had to decide on, and the rest where the working is open."""
-    reports = visible_reports(user)
-    return Revision.objects.filter(
-        Q(kind=Revision.Kind.DRAFT, report__in=reports.values("pk"))
-        | Q(report__in=reports.filter(open_to(user)).values("pk"))
-        | Q(pk__in=assigned_approvals(user).values("revision"))
-    )
+    return Revision.objects.filter(_drafts_and_open_working(user, "revision"))
+
+
+def _drafts_and_open_working(user: User, field_of_approval: str) -> Q:
+    is_open = Exists(Report.objects.filter(open_to(user), pk=OuterRef("report")))
+    is_assigned = Q(pk__in=assigned_approvals(user).values(field_of_approval))
+    in_visible = Q(report__in=visible_reports(user).values("pk"))
+    return in_visible & (Q(kind="draft") | is_assigned | Q(is_open))
 
 
 def assigned_approvals(user: User) -> QuerySet[Approval]:

@@ -46,7 +46,7 @@ class FollowUpForm(QuestionForm):
             self.fields["sources"] = _boxes("Web sources", sources)
         for field, role in self.roles.items():
             self.fields[field] = people_field(f"Who signs off as {role}", everyone())
-        earlier = {
+        earlier: dict[str, list[Any]] = {
             "strategy": [order.strategy],
             "depth": [order.depth],
             "collections": list(map(str, order.collections)),

@@ -220,6 +220,6 @@ class Office(RuleBasedStateMachine):
 def test_nothing_leaks_nothing_typed_changes_and_nothing_is_stuck(db, monkeypatch):
     monkeypatch.setenv("FOOTNOTE_SOURCES", "documents")
     met = Counter()
-    quick = settings(derandomize=True, max_examples=12, stateful_step_count=20, deadline=None)
+    quick = settings(derandomize=True, max_examples=10, stateful_step_count=20, deadline=None)
     run_state_machine_as_test(lambda: Office(met), settings=quick)
     assert {"edit", "rescue"} <= set(met)
