@@ -8,8 +8,8 @@ from django.urls import reverse
 
 from tests.reports.staging import Api
 
-PAGES = ("report", "progress", "history", "trajectory", "trajectory_export")
-ROUTES = ("", "/events", "/history", "/approvals", "/trajectory", "/download")
+PAGES = ("report", "progress", "history", "notes", "trajectory", "trajectory_export")
+ROUTES = ("", "/events", "/history", "/notes", "/approvals", "/trajectory", "/download")
 
 
 def through_the_api(api, report):

@@ -3,6 +3,7 @@ import json
 import pytest
 from django.urls import reverse
 
+from agents.run.plan import Plan
 from reports.models import Approval, Document, HistoryEntry, Report, Revision, Status
 from reports.workflow import approvals
 from tests.reports import staging
@@ -32,7 +33,7 @@ def admin(client, administrator):
     [
         ("clarify", {"action": "respond", "answer": "west"}, "West"),
         ("plan", {"action": "approve"}, None),
-        ("plan", {"action": "edit", "content": json.dumps(PLAN)}, PLAN),
+        ("plan", {"action": "edit", "content": json.dumps(PLAN)}, Plan(**PLAN).model_dump()),
         ("tools", {"action": "edit", "content": '{"query": "waves"}'}, {"query": "waves"}),
         ("tools", {"action": "respond", "answer": "No hits."}, "No hits."),
         ("steps", {"action": "approve", "always": "on"}, {"always": True}),
@@ -50,7 +51,7 @@ def test_every_gate_can_be_decided(kind, form, value, admin, administrator):
     assert admin.post(page_of(approval), untouched | form).status_code == 302
     approval.refresh_from_db()
     assert (approval.action, approval.decided_by) == (form["action"], administrator)
-    assert approval.value == value or value.items() <= approval.value.items()
+    assert approval.value == value
     assert Report.objects.get().status == Status.QUEUED
 
 

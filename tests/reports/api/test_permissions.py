@@ -33,6 +33,7 @@ MATRIX = {
     ("GET", f"{REPORT}/events"): ("", 200, 200, 404),
     ("GET", f"{REPORT}/history"): ("", 200, 200, 404),
     ("GET", f"{REPORT}/trajectory"): ("", 200, 200, 404),
+    ("GET", f"{REPORT}/notes"): ("", 200, 403, 404),
     ("GET", f"{REPORT}/approvals"): ("", 200, 200, 404),
     ("GET", "/approvals"): ("", 200, 200, 200),
     ("GET", APPROVAL): ("", 200, 200, 404),

@@ -33,6 +33,7 @@ MATRIX = [
     ("trajectory", "get", "report", READERS),
     ("trajectory_export", "get", "report", READERS),
     ("step", "get", "report step", READERS),
+    ("notes", "get", "report", OWNER),
     ("follow_up", "get", "report", OWNER),
     ("follow_up", "post", "report", (422, 403, 404)),
     ("rename", "get", "report", OWNER),
