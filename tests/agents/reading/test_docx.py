@@ -39,3 +39,10 @@ def test_an_entity_cannot_pull_in_another_file(tmp_path):
     private.write_text("private")
     prologue = f'<!DOCTYPE d [<!ENTITY x SYSTEM "{private.as_uri()}">]>'
     assert read(docx("<w:p><w:r><w:t>Hello&x;</w:t></w:r></w:p>", prologue)).text == "Hello"
+
+
+def test_a_footnote_follows_its_paragraph_and_links_are_kept():
+    note = r"{\footnote See {\field{\*\fldinst HYPERLINK https://a.example/}{\fldrslt the audit}}.}"
+    page = read(rf"{{\rtf1 Sales were 990{{\super\chftn}}{note}.\par Costs fell.\par}}")
+    assert page.text.split("\n\n") == ["Sales were 990¹.", "¹ See the audit.", "Costs fell."]
+    assert page.anchors == (("https://a.example/", "the audit"),)

@@ -103,3 +103,47 @@ def test_a_patent_keeps_its_number_assignee_and_date():
         patent_number="US1234567",
         assignee="Example Corp",
     )
+
+
+def test_anchors_start_with_those_of_the_article():
+    body = f'<nav><a href="/">Home</a></nav><article>{STORY}<p>See <a href="b">the survey</a>.'
+    assert read(f"<html><body>{body}", url=URL).anchors == (
+        ("https://news.example/2024/b", "the survey"),
+        ("https://news.example/", "Home"),
+    )
+
+
+def test_a_page_of_nothing_but_links_is_read():
+    page = read(f"<html><body><h1>Contents</h1><ul>{LINKS * 3}</ul>", url=URL)
+    assert "Section number 7" in page.text
+    assert page.anchors[7] == ("https://news.example/7", "Section number 7")
+
+
+def test_a_setting_is_a_heading_until_its_definition_ends():
+    page = read(
+        f"""<html><head><meta name="generator" content="DocBook"><link rel="up" title="Backup">
+        </head><h2>Settings</h2><dl><dt>fsync</dt><dd><p>{FIRST}</p><div class="note"><h3>Note</h3>
+        <p>Deprecated since 3.1.</p></div></dd></dl><p>{SECOND}</p>""",
+        url=URL,
+    )
+    assert [(part.heading, part.text.split("\n\n")[-1]) for part in page.parts[2:]] == [
+        ("Backup > Settings > fsync", "Deprecated since 3.1."),
+        ("Backup > Settings", SECOND.strip()),
+    ]
+
+
+def test_an_article_keeps_its_code_definitions_and_numbers():
+    rest = "<pre>if a:\n  go()</pre><dl><dt>Quay</dt><dd>Where the ships tie up.</dd></dl>"
+    items = '<ol start="2"><li>Rent is due monthly.</li><li>Clause 2 has exceptions.</li></ol>'
+    assert paragraphs(f"<html><body><article>{STORY}{rest}{items}", url=URL)[3:] == [
+        "if a:\n  go()",
+        "Quay",
+        "Where the ships tie up.",
+        "2. Rent is due monthly.",
+        "3. Clause 2 has exceptions.",
+    ]
+
+
+def test_a_grid_of_names_has_no_heads():
+    grid = "<table><tr><td>aifc<td>chunk<td>nis<tr><td>cgi<td>crypt<td>uu</table>"
+    assert paragraphs(f"<html>{grid}") == ["aifc; chunk; nis", "cgi; crypt; uu"]

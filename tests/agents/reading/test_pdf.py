@@ -100,3 +100,35 @@ def test_blank_pages_are_empty_and_too_many_are_refused():
         read(buffer.getvalue())
     with pytest.raises(LimitExceeded, match=r"has 3 pages.*FOOTNOTE_MAX_FILE_PAGES"):
         read(buffer.getvalue(), max_file_pages=2)
+
+
+def test_headings_make_a_path_even_where_they_share_a_style():
+    source = f"= Results\n*Freight*\n\n*Outlook*\n\n{PROSE[0]}\n\n*Revenues*\n\n{PROSE[1]}"
+    headings = [part.heading for part in read(pdf(source)).parts]
+    assert headings[-2:] == ["Results > Freight > Outlook", "Results > Freight > Revenues"]
+
+
+@pytest.mark.parametrize(
+    ("cover", "title"),
+    [
+        (
+            "FORM 10-K\n\nFor the fiscal year ended June 30, 2023\n\nALDER PLC\n\n"
+            "(Exact name of registrant as specified in its charter)",
+            "ALDER PLC, Form 10-K, June 30, 2023",
+        ),
+        (f"#text(20pt)[Freight review]\n\n{PROSE[0]}", "Freight review"),
+        (PROSE[0], "alder annual report 2023"),
+    ],
+)
+def test_a_machine_s_title_gives_way_to_one_that_people_know(cover, title):
+    data = pdf(f'#set document(title: "0000012927-23-000007")\n{cover}')
+    assert read(data, "alder_annual-report_2023.pdf").title == title
+
+
+def test_links_keep_their_words():
+    page = read(pdf('Sales rose, says #link("https://a.example/q1")[the first report] of May.'))
+    assert page.anchors == (("https://a.example/q1", "the first report"),)
+
+
+def test_underlined_words_stay():
+    assert paragraphs(pdf("The fee is #underline[not] due.")) == ["The fee is not due."]

@@ -3,6 +3,7 @@ import pytest
 from agents.evidence.records import Page, Part
 from agents.web.notices import CAPTCHA, COOKIES, ERROR, LOGIN, PAYWALL, SCRIPT
 from agents.web.walls import wall_in
+from tests.agents.reading.test_misreads import opened
 from tests.agents.web.pages import SENTENCE
 
 FORM = b'<form><input name="word" type="password"></form>'
@@ -82,3 +83,7 @@ def test_bare_password_form_is_a_wall_in_any_language():
 
 def test_password_form_beside_an_article_is_not():
     assert wall_in(page("Glaciers", SENTENCE), FORM) == ""
+
+
+def test_a_proof_of_work_page_is_a_bot_check():
+    assert wall_in(opened("wall-proof-of-work.html", url="https://a.example/")) == CAPTCHA
