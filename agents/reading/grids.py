@@ -47,7 +47,7 @@ class Grid:
 
 
 def csv_grid(text: str) -> Grid:
-    csv.field_size_limit(max(len(text), 1))
+    csv.field_size_limit(len(text) + 2)  # With the two characters that are added below.
     stated = STATED_DELIMITER.match(text)
     if stated:
         text = "\n" + text[stated.end() :]

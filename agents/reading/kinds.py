@@ -16,7 +16,7 @@ IMAGE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL
 )
 RTF = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
-MAIL_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)++\r?\n")
+MAIL_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)++\n")
 PDF = re.compile(rb"\A\s*%PDF-|%PDF-\d\.\d\s*[\r\n](%|\d+ \d+ obj)")
 WORKBOOK_STREAM = re.compile(rb"(?:W\0o\0r\0k\0b|B)\0o\0o\0k\0\0\0")
 
@@ -119,7 +119,7 @@ def _compound_kind(data: bytes, job: Job) -> Kind:
 
 def _is_mail(data: bytes, job: Job) -> bool:
     """A memo that opens with "From:" and "To:" is not, unless it is named as mail."""
-    head = MAIL_HEADERS.match(data[:200_000])
+    head = MAIL_HEADERS.match(re.sub(rb"\r\n?", b"\n", data[:200_000]))
     by_program = head and re.search(rb"(?im)^(?:mime-version|message-id|received):", head[0])
     return bool(by_program or (head and suffix(job) == "eml"))
 
@@ -146,7 +146,7 @@ def text_kind(text: str, job: Job) -> TextKind:
         head.lstrip().startswith("<") and HTML_TAG.search(head)
     ):
         return "html"
-    if JSON_START.match(head):
+    if JSON_START.match(head) or ending in ("json", "jsonl"):
         return "json"
     if ending in ("csv", "tsv") or media_type in ("text/csv", "text/tab-separated-values"):
         return "csv"

@@ -1,5 +1,6 @@
 """Email, as EML or as Outlook's MSG, with its attachments."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from email.message import EmailMessage
 from email.utils import parsedate_to_datetime
 from pathlib import PurePosixPath
 
-from agents.errors import UnreadableFile
+from agents.errors import FootnoteError
 from agents.reading.anchors import anchors_in
 from agents.reading.decoding import decode
 from agents.reading.html.blocks import blocks_of, parse_html
@@ -33,7 +34,9 @@ class _Mail:
 
 
 def read_eml(data: bytes, job: Job, read: Read) -> Extract:
-    message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=policy.default)
+    # Servers may pad a line after the "=" that joins it to the next, which Python does not expect.
+    data = re.sub(rb"=[ \t]+(?=[\r\n])", b"=", data.removeprefix(b"\xef\xbb\xbf"))
+    message = message_from_bytes(data, policy=policy.default)
     if message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime"):
         raise job.encrypted()
     mail = _Mail(
@@ -106,8 +109,8 @@ def _extract(mail: _Mail, job: Job, read: Read) -> Extract:
             if not data or job.depth == DEEPEST:
                 raise inner.unreadable("cannot be read inside this message. Save it and add it.")
             attached = read(data, inner)
-        except UnreadableFile as error:
-            warnings.append(str(error))
+        except Exception as error:  # One broken attachment must not cost the whole message.
+            warnings.append(str(error if isinstance(error, FootnoteError) else inner.damaged()))
             continue
         for number, found in attached.pages.items():
             # Its pages are not the message's, so their numbers go in the heading.

@@ -100,7 +100,7 @@ def _extract_text(text: str, job: Job) -> Extract:
             from agents.reading.frames import grids_as_text
 
             return grids_as_text([csv_grid(text)])
-        case "json" if records := read_json(text):
-            return records
+        case "json":
+            return read_json(text)
         case _:
             return read_plain(text)

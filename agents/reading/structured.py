@@ -1,14 +1,18 @@
 """JSON and JSON Lines, as one line for each record."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from agents.reading.job import Extract
+from agents.reading.plain import read_plain
+
+ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
 
 
-def read_json(text: str) -> Extract | None:
-    """None if the text is not JSON after all."""
+def read_json(text: str) -> Extract:
+    """What is not quite JSON, such as a file with comments, is read as it was written."""
     for documents in ([text], filter(str.strip, text.split("\n"))):
         try:
             # Figures stay as they were written.
@@ -16,7 +20,7 @@ def read_json(text: str) -> Extract | None:
             return Extract({None: list(_lines(values, ""))})
         except (ValueError, RecursionError):
             continue
-    return None
+    return read_plain(ESCAPES.sub(lambda escaped: json.loads(f'"{escaped[0]}"'), text))
 
 
 def _lines(value: Any, path: str) -> Iterator[str]:

@@ -41,7 +41,9 @@ def prepare_rtf(data: bytes) -> Prepared:
             text = _spelt_out(text, looks)
         is_stand_in = word == "u"
         pieces.append(text)
-    return Prepared("".join(pieces).encode("latin-1"), "".join(TITLE.findall(source)[:1]))
+    warning = "breaks off before its end. Save or download it again." if stack else ""
+    title = "".join(TITLE.findall(source)[:1])
+    return Prepared("".join(pieces).encode("latin-1"), title, warning=warning)
 
 
 def _after(looks: _Looks, word: str, number: str | None, fonts: dict[str, str]) -> _Looks:

@@ -119,6 +119,8 @@ def _with_marks(words: list[Box]) -> list[Box]:
     for at, mark in enumerate(words):
         if not MARK.fullmatch(mark.text):
             continue
+        if mark.text[0] == "(":  # Small and in brackets, it is a mark even if it is not raised.
+            mark = mark._replace(baseline=mark.baseline - 0.3 * mark.height)
         lowest = int((mark.baseline + mark.height) // 4)
         near = (n for level in range(int(mark.baseline // 4), lowest + 1) for n in levels[level])
         gaps = [
@@ -128,7 +130,9 @@ def _with_marks(words: list[Box]) -> list[Box]:
             and _is_raised(mark, words[n])
             and n not in joined
         ]
-        before = [(gap, n) for gap, n in gaps if words[n].left < mark.left and gap < mark.height]
+        before = [
+            (gap, n) for gap, n in gaps if words[n].left < mark.left and gap < 2 * mark.height
+        ]
         gap, n = min(before or gaps, default=(math.inf, 0))
         if gap < 2.5 * mark.height:
             word, text = words[n], mark.text.translate(SUPERSCRIPT)

@@ -183,6 +183,8 @@ def _continues(above: Row, row: Row, is_tight: bool, is_full: bool) -> bool:
         return not any(is_amount(cell.text) for cell in row) or is_tight
     if figures and (len(row) > 1 or row[0].text.endswith(":")):
         return above[0].start > 0 and is_tight
+    if figures and (row[0].indent < above[0].indent or YEAR.fullmatch(row[0].text)):
+        return False
     return is_tight or (row[0].text[0].islower() and len(row) < len(above))
 
 

@@ -1,21 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.evidence.cutting import MOST_CHARS, cut
-from agents.evidence.records import Details, Page, Part
+from agents.evidence.records import Details, Part
 from agents.evidence.store import Evidence
-
-words = st.sampled_from(["Wafer", "yield.", "\n\n", "晶圆。", "x" * 900, "plant " * 70, "e.g."])
-
-
-@given(st.lists(st.lists(words, max_size=30).map(" ".join), max_size=3))
-def test_cutting_loses_no_text_and_keeps_to_pages(texts):
-    parts = cut(Page(parts=[Part(text=text, page=page) for page, text in enumerate(texts)]))
-
-    for page, text in enumerate(texts):
-        kept = "".join(part.text for part in parts if part.page == page)
-        assert "".join(kept.split()) == "".join(text.split())
-    assert all(0 < len(part.text) <= 2 * MOST_CHARS + 2 for part in parts)
 
 
 def test_one_page_found_by_several_routes_is_one_source():

@@ -46,3 +46,7 @@ def test_a_footnote_follows_its_paragraph_and_links_are_kept():
     page = read(rf"{{\rtf1 Sales were 990{{\super\chftn}}{note}.\par Costs fell.\par}}")
     assert page.text.split("\n\n") == ["Sales were 990¹.", "¹ See the audit.", "Costs fell."]
     assert page.anchors == (("https://a.example/", "the audit"),)
+
+
+def test_an_rtf_file_that_breaks_off_says_so():
+    assert read(r"{\rtf1 Sales were", "a.rtf").warning.startswith("a.rtf breaks off")

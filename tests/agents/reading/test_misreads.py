@@ -33,7 +33,7 @@ RIGHT = {
     "depot.doc": WORD_PROCESSED,
     "depot.odt": [*WORD_PROCESSED, "5 µm", "covers 3/4 of", "10⁶ litres", "is √49."],
     "depot.rtf": [*WORD_PROCESSED, "5 µm", r"\frac{3}{4}"],
-    "depot.epub": DEPOT[1:] + ["412³ people, fee 700."],
+    "depot.epub": DEPOT,
     "depot.msg": ["Subject: Quay fees", "€1250 a day in Zürich", "Port: Northgate; Fee: 45"],
 }
 

@@ -28,7 +28,9 @@ def test_without_the_extra_the_refusal_says_how_to_install_it(no_ocr, data):
 
 def test_without_the_extra_a_broken_text_layer_is_named(no_ocr):
     warning = parsed((FILES / "pdf-garbled.pdf").read_bytes(), "a.pdf")["warning"]
-    assert warning.startswith("a.pdf has a broken text layer, which gives the wrong letters, on page 1")
+    assert warning.startswith(
+        "a.pdf has a broken text layer, which gives the wrong letters, on page 1"
+    )
 
 
 def test_pages_that_ocr_has_no_time_for_are_named(monkeypatch):

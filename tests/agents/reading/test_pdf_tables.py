@@ -61,6 +61,12 @@ def test_a_unit_stated_pages_earlier_comes_with_its_place():
     )
 
 
+def test_a_small_note_in_brackets_stays_with_its_figure():
+    source = table([["", "737", "747"], ["Ordered", "400", "6"], ["Built", "NOTE", "5"]])
+    found = paragraphs(pdf(source.replace('"NOTE"', "[387 #text(7pt)[(13)]]")))
+    assert found[-1] == "Built; 737: 387⁽¹³⁾; 747: 5"
+
+
 def test_rows_name_the_section_that_they_stand_in():
     rows = [["", "2023", "2024"], ["North:", "", ""], ["Sales", "1", "2"]]
     found = paragraphs(pdf(table([*rows, ["South:", "", ""], ["Sales", "3", "4"]])))
