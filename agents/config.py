@@ -55,6 +55,7 @@ class Config(BaseModel):
     model: str = DEFAULT_MODEL
     fast_model: str = ""
     judge_model: str = ""
+    reasoning_effort: Annotated[str, Field(pattern=r"^[a-z]{0,20}$")] = ""
     context_tokens: Annotated[int, Field(ge=1024)] | None = None
     model_concurrency: PositiveInt | None = None
     model_timeout: PositiveFloat | None = None

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 from agents.errors import BadReply
-from agents.llm.endpoint import Json
+from agents.llm.calls import Json
 from agents.llm.tokens import estimate_tokens
 
 FINISH = "finish"
@@ -16,7 +17,7 @@ FINISH = "finish"
 class Exchange:
     """One tool call and what came back. Calls made together share a `turn`.
 
-    `thought` is what the model said as it made the call.
+    `thought` is what the model said as it made the call, and `echo` what its server wants back.
     """
 
     name: str
@@ -25,6 +26,7 @@ class Exchange:
     failed: bool = False
     turn: int = 0
     thought: str = ""
+    echo: Json | None = None
 
 
 def said_once(task: str, history: Sequence[Exchange]) -> list[Exchange]:
@@ -43,7 +45,10 @@ def said_once(task: str, history: Sequence[Exchange]) -> list[Exchange]:
 
 def latest(history: Sequence[Exchange], tokens: int) -> list[Exchange]:
     """The history within a token budget. Older results shrink first; every call stays listed."""
-    if sum(estimate_tokens(f"{e.args}{e.thought}{e.result}") + 20 for e in history) <= tokens:
+    if (
+        sum(estimate_tokens(f"{e.args}{e.thought}{e.result}{e.echo}") + 20 for e in history)
+        <= tokens
+    ):
         return list(history)
     kept: list[Exchange] = []
     for exchange in reversed(history):
@@ -59,17 +64,33 @@ def latest(history: Sequence[Exchange], tokens: int) -> list[Exchange]:
     return kept
 
 
-def as_messages(history: Sequence[Exchange]) -> list[Json]:
-    """Each call is paired with its result here, so no request can hold an unanswered call."""
+def as_messages(history: Sequence[Exchange], *, needs_echo: bool = False) -> list[Json]:
+    """Each call is paired with its result here, so no request can hold an unanswered call.
+
+    A server that `needs_echo` refuses calls that it did not make, so those are told as text.
+    """
     messages: list[Json] = []
-    for number, exchange in enumerate(history):
+    for _, group in groupby(enumerate(history), key=lambda pair: pair[1].turn):
+        numbers, made = zip(*group, strict=True)
+        echoes = [exchange.echo or {} for exchange in made]
+        if needs_echo and not any(echoes):
+            messages.append({"role": "user", "content": "\n\n".join(as_text(made))})
+            continue
         # Some servers take only ids of nine letters and digits.
-        call_id = f"call{number:05}"
-        arguments = json.dumps(exchange.args, ensure_ascii=False)
-        function = {"name": exchange.name, "arguments": arguments}
-        call = {"id": call_id, "type": "function", "function": function}
-        messages.append({"role": "assistant", "content": exchange.thought, "tool_calls": [call]})
-        messages.append({"role": "tool", "tool_call_id": call_id, "content": exchange.result})
+        ids = [f"call{number:05}" for number in numbers]
+        calls = [
+            {
+                "id": call_id,
+                "type": "function",
+                "function": {"name": e.name, "arguments": json.dumps(e.args, ensure_ascii=False)},
+                **echo.get("call", {}),
+            }
+            for call_id, e, echo in zip(ids, made, echoes, strict=True)
+        ]
+        turn = {"role": "assistant", "content": made[0].thought, "tool_calls": calls}
+        messages.append(turn | echoes[0].get("message", {}))
+        for call_id, exchange in zip(ids, made, strict=True):
+            messages.append({"role": "tool", "tool_call_id": call_id, "content": exchange.result})
     return messages
 
 

@@ -1,7 +1,8 @@
 """Asking a model for text, for a typed answer, or for its next action."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -9,17 +10,21 @@ from pydantic import BaseModel, ValidationError
 from agents.config import Config
 from agents.errors import BadReply, ConfigError
 from agents.llm import actions
-from agents.llm.endpoint import Call, Json, Reply
+from agents.llm.calls import Call, Json, Reply
+from agents.llm.failures import Filtered
 from agents.llm.gateway import Gateway, Role
-from agents.llm.replies import clip_to, lean_schema, read_json, without_thoughts
+from agents.llm.replies import clip_to, lean_schema, read_json, without_last, without_thoughts
 from agents.llm.tokens import estimate_tokens
 from agents.run.journal import Journal
 from agents.text.sentences import ends_sentence, split_sentences
 
+T = TypeVar("T")
 Schema = TypeVar("Schema", bound=BaseModel)
 
 # Kept free for the chat template, and for the error in estimating tokens.
 MARGIN = 150
+# Where an agent's task and its results do not both fit, the task gets this share.
+TASK_SHARE = 0.5
 
 
 class Model:
@@ -58,22 +63,26 @@ class Model:
     ) -> str:
         """Return prose. Each `variant` above zero is a fresh and more varied answer."""
 
-        def build(complaint: str) -> Call:
-            call = self._call(instructions, context, f"{task}\n{complaint}".strip(), max_tokens)
+        def build(shown: Sequence[str], complaint: str) -> Call:
+            call = self._call(instructions, shown, f"{task}\n{complaint}".strip(), max_tokens)
             call.temperature = 0.8 if variant else call.temperature
             call.on_text = (lambda text: on_text(without_thoughts(text))) if on_text else None
             return call
 
         def read(reply: Reply) -> str:
             if reply.cut_off and reply.text and not ends_sentence(reply.text):
-                self._gateway.report(f"A reply for {agent} was cut off, and ends earlier.", agent)
-                unfinished = split_sentences(reply.text.splitlines()[-1])[-1]
-                reply.text = reply.text.removesuffix(unfinished).strip()
+                unfinished = split_sentences(reply.text.splitlines()[-1])[-1:] or [""]
+                reply.text = reply.text.removesuffix(unfinished[0]).strip()
             if not reply.text:
                 raise BadReply("The reply held no finished text.")
+            if reply.cut_off:
+                self._gateway.report(f"A reply for {agent} was cut off, and ends earlier.", agent)
+                self._gateway.note("cut_off")
             return reply.text
 
-        return await self._gateway.ask(build, read, agent, variant)
+        return await self._past_filter(
+            context, lambda shown: self._gateway.ask(partial(build, shown), read, agent, variant)
+        )
 
     async def structured(
         self,
@@ -88,20 +97,28 @@ class Model:
         """Return an instance of `schema`. Name its fields in the prompt: not all models see it."""
         shape = lean_schema(schema)
 
-        def build(complaint: str) -> Call:
+        def build(shown: Sequence[str], complaint: str) -> Call:
             wanted = f"{task}\n{complaint}".strip()
-            return self._json_call(shape, instructions, context, wanted, max_tokens, agent)
+            return self._json_call(shape, instructions, shown, wanted, max_tokens, agent)
 
         def read(reply: Reply) -> Any:
             try:
-                value = schema.model_validate(clip_to(read_json(reply.text), shape))
+                value = schema.model_validate(clip_to(self._json(reply, agent), shape))
             except ValidationError as error:
+                # A server that held the model to the schema could not have sent this.
+                self._gateway.endpoint.ignores_schemas |= not reply.cut_off
                 first = error.errors()[0]
                 where = ".".join(map(str, first["loc"])) or "the reply"
-                raise BadReply(f"The JSON was not valid ({where}: {first['msg']}).") from None
+                advice = " It was cut off, so be briefer." if reply.cut_off else ""
+                raise BadReply(
+                    f"The JSON was not valid ({where}: {first['msg']}).{advice}"
+                ) from None
             return value.model_dump(mode="json", by_alias=True)
 
-        return schema.model_validate(await self._gateway.ask(build, read, agent))
+        answer = await self._past_filter(
+            context, lambda shown: self._gateway.ask(partial(build, shown), read, agent)
+        )
+        return schema.model_validate(answer)
 
     async def act(
         self,
@@ -120,33 +137,63 @@ class Model:
         def by_schema() -> bool:
             return "tools" in self._gateway.endpoint.refuses
 
-        def build(complaint: str) -> Call:
-            spent = estimate_tokens(instructions + task + json.dumps(tools))
-            recent = actions.latest(actions.said_once(task, history), self.room(max_tokens) - spent)
+        def build(shown: Sequence[actions.Exchange], complaint: str) -> Call:
+            offer = actions.menu(tools, must_call) if by_schema() else json.dumps(tools)
+            room = self.room(max_tokens) - estimate_tokens(instructions + offer)
+            asked = _shorten(task, int(room * TASK_SHARE) if shown else room)
+            recent = actions.latest(actions.said_once(asked, shown), room - estimate_tokens(asked))
             if not by_schema():
-                call = self._call(instructions, (), task, max_tokens)
-                call.messages += actions.as_messages(recent)
+                call = self._call(instructions, (), asked, max_tokens)
+                needs_echo = "bare_calls" in self._gateway.endpoint.refuses
+                call.messages += actions.as_messages(recent, needs_echo=needs_echo)
                 call.tools, call.must_call = tools, must_call
                 return call
             self._gateway.report(
                 f"{self.name} takes no tools, so agents choose actions through a JSON schema.",
                 agent,
             )
-            wanted = "\n\n".join(filter(None, [task, *actions.as_text(recent), complaint]))
-            menu = f"{instructions}\n{actions.menu(tools, must_call)}"
+            wanted = "\n\n".join(filter(None, [asked, *actions.as_text(recent), complaint]))
+            menu = f"{instructions}\n{offer}"
             shape = actions.choice_schema(tools, must_call)
             return self._json_call(shape, menu, (), wanted, max_tokens, agent)
 
         def read(reply: Reply) -> list[Any]:
             text, calls = reply.text, reply.calls
             if by_schema():
-                text, calls = "", actions.read_choice(read_json(reply.text), tools)
+                text, calls = "", actions.read_choice(self._json(reply, agent), tools)
+            elif reply.cut_off:
+                self._gateway.report(f"A reply for {agent} was cut off, and ends earlier.", agent)
+                for call in calls[-1:]:
+                    call["args"] = without_last(call["args"])
             for call in calls:
                 call["args"] = clip_to(call["args"], schemas.get(call["name"], {}))
             return [text, calls]
 
-        text, calls = await self._gateway.ask(build, read, agent)
+        text, calls = await self._past_filter(
+            history, lambda shown: self._gateway.ask(partial(build, shown), read, agent)
+        )
         return text, calls
+
+    async def _past_filter(
+        self, items: Sequence[Any], ask: Callable[[Sequence[Any]], Awaitable[T]]
+    ) -> T:
+        """Ask with all the passages or results. If a content filter refuses, try with half."""
+        middle = len(items) // 2
+        for shown in [items, items[:middle], items[middle:]] if middle else [items]:
+            try:
+                return await ask(shown)
+            except Filtered as error:
+                self._gateway.note("filtered")
+                refusal = error
+        raise refusal
+
+    def _json(self, reply: Reply, agent: str) -> Any:
+        value = read_json(reply.text)
+        # Some models end whole JSON with tabs until the cap, and lose only a closing brace.
+        if not reply.cut_off or reply.text.endswith(("}", "]")):
+            return value
+        self._gateway.report(f"A reply for {agent} was cut off, and ends earlier.", agent)
+        return without_last(value)
 
     def _json_call(
         self,
@@ -157,8 +204,9 @@ class Model:
         max_tokens: int,
         agent: str,
     ) -> Call:
-        if "schema" in self._gateway.endpoint.refuses:
-            self._gateway.report(f"{self.name} takes no JSON schema, so prompts show it.", agent)
+        endpoint = self._gateway.endpoint
+        if "schema" in endpoint.refuses or endpoint.ignores_schemas:
+            self._gateway.report(f"{self.name} keeps to no JSON schema, so prompts show it.", agent)
             instructions += f"\nReply with nothing but JSON of this schema: {json.dumps(shape)}"
         call = self._call(instructions, context, task, max_tokens)
         call.schema = shape

@@ -32,6 +32,16 @@ def read_json(text: str) -> Any:
     return value[0] if isinstance(value, list) and value else value
 
 
+def without_last(value: Any) -> Any:
+    """JSON that was cut off, less the item that was being written."""
+    if isinstance(value, list):
+        return value[:-1]
+    if isinstance(value, dict) and value:
+        *before, (name, last) = value.items()
+        return dict(before) | ({name: without_last(last)} if isinstance(last, list | dict) else {})
+    return value
+
+
 def clip_to(value: Any, schema: dict[str, Any]) -> Any:
     """Cut strings and lists to the schema's bounds, which many servers do not enforce."""
     if isinstance(value, str):

@@ -25,7 +25,8 @@ class Matches:
 
 def find_words(phrases: Sequence[str], source: Sequence[Stretch]) -> Matches:
     """Where each phrase stands. If none stands anywhere, the closest passages."""
-    texts = [(_plain(stretch.heading), _plain(stretch.text)) for stretch in source]
+    # Only the last heading counts, or a chapter's name would match every passage under it.
+    texts = [(_plain(s.heading.rpartition(" > ")[2]), _plain(s.text)) for s in source]
     rankings, closest, lines = [], [], []
     for phrase in filter(str.strip, phrases):
         wanted = _plain(phrase)
@@ -37,7 +38,7 @@ def find_words(phrases: Sequence[str], source: Sequence[Stretch]) -> Matches:
             lines.append(f"“{phrase}” stands in {len(places)} passages{listed}.")
             # The passage under that very heading defines what the others only mention.
             score = dict(zip(places, scores, strict=True))
-            places.sort(key=lambda at: (wanted not in texts[at][0].rpartition(">")[2], -score[at]))
+            places.sort(key=lambda at: (wanted not in texts[at][0], -score[at]))
             rankings.append(places)
         else:
             lines.append(f"“{phrase}” does not occur in these words.")

@@ -98,6 +98,8 @@ class Desk:
     def _links(self, url: str, words: Sequence[str], tokens: float) -> str:
         lines = [f"{hit.url} {hit.title[:70]}".strip() for hit in self._pages.links_at(url)]
         scores = bm25(" ".join(words), lines)
-        ranked = sorted(range(len(lines)), key=lambda at: -scores[at])
+        # Someone who looks for certain words needs only the links that have them.
+        wanted = (at for at in range(len(lines)) if scores[at] or not words)
+        ranked = sorted(wanted, key=lambda at: -scores[at])
         shown = within(tokens, (lines[at] for at in ranked))
         return "\n".join(["Its links:", *shown]) if shown else ""

@@ -13,6 +13,7 @@ from agents.errors import FootnoteError
 from agents.run.budget import Budget
 from agents.run.ledger import Ledger
 from agents.run.records import Event, Step, fingerprint
+from agents.text.labels import ENGLISH
 from agents.text.storable import storable
 
 T = TypeVar("T")
@@ -39,6 +40,14 @@ class Journal:
     def emit_once(self, type: str, message: str, agent: str = "", /, **data: Any) -> None:
         """Report something once in the whole run, whoever comes across it."""
         self._emit("", type, message, agent, data)
+
+    def note(self, label: str, /, **values: str) -> None:
+        """Keep one of the report's limits, for the reader at its end."""
+        note = self.clean({"label": label, "values": values})
+        if note not in self._ledger.notes:
+            self._ledger.notes.append(note)
+            message = ENGLISH[label].format(**values) if label in ENGLISH else label
+            self.emit_once("note", message, **note)
 
     def record(self, step: Step) -> None:
         if step.key in self._done:

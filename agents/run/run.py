@@ -163,11 +163,7 @@ class Run:
 
         `label` is the key of a fixed label, such as `step_limit`, or a sentence of one's own.
         """
-        note = self.journal.clean({"label": label, "values": values})
-        if note not in self.ledger.notes:
-            self.ledger.notes.append(note)
-            message = ENGLISH[label].format(**values) if label in ENGLISH else label
-            self.journal.emit_once("note", message, **note)
+        self.journal.note(label, **values)
 
     def must_stop_research(self) -> bool:
         """Whether only enough budget is left to write. The report then says so."""

@@ -82,6 +82,7 @@ def exchanges(messages: Sequence[BaseMessage]) -> list[Exchange]:
             failed=result.status == "error",
             turn=turn,
             thought="" if place else str(message.text),
+            echo=message.additional_kwargs.get("echoes", {}).get(call["id"]),
         )
         for turn, message in enumerate(turns)
         for place, call in enumerate(message.tool_calls)
@@ -115,17 +116,23 @@ class _Mind(BaseChatModel):
         history = exchanges(messages)
         turn = self.policy(history)
         text, calls = await self._ask(messages, history, turn) if turn.tools else ("", [])
+        first_echo = next((call["echo"] for call in calls if "echo" in call), None)
         calls = self._allowed(calls, turn)
+        if calls and first_echo:
+            # A server signs the first call of a turn, and that one may have been dropped.
+            calls[0] = calls[0] | {"echo": first_echo}
         if not calls and turn.otherwise:
             calls = [{"name": turn.otherwise[0], "args": turn.otherwise[1]}]
             if turn.tools:
-                message = f"{self.name} chose no action, so Footnote chose {calls[0]['name']}."
-                current_run().emit("fallback", message, self.name or "")
+                told = f"{self.name} chose no action, so Footnote chose {calls[0]['name']}."
+                current_run().emit("fallback", told, self.name or "")
             text = ""
         if text and calls:
             current_run().emit("thought", text[:500], self.name or "")
         calls = [call | {"id": uuid.uuid4().hex} for call in calls]
-        return ChatResult(generations=[ChatGeneration(message=AIMessage(text, tool_calls=calls))])
+        echoes = {call["id"]: call.pop("echo") for call in calls if "echo" in call}
+        message = AIMessage(text, tool_calls=calls, additional_kwargs={"echoes": echoes})
+        return ChatResult(generations=[ChatGeneration(message=message)])
 
     async def _ask(
         self, messages: list[BaseMessage], history: list[Exchange], turn: Turn
@@ -154,7 +161,8 @@ class _Mind(BaseChatModel):
         # A tool that does not exist goes through, to come back as an observation.
         known = self.functions
         calls = [call for call in calls if call["name"] in turn.tools or call["name"] not in known]
-        calls = [call for index, call in enumerate(calls) if call not in calls[:index]]
+        made = [(call["name"], call["args"]) for call in calls]
+        calls = [call for index, call in enumerate(calls) if made[index] not in made[:index]]
         # A handoff beside another call would lose that call's result.
         working = [call for call in calls if call["name"] not in self.turn_enders]
         return working[:MOST_CALLS_A_TURN] or calls[:1]

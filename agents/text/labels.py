@@ -41,6 +41,8 @@ ENGLISH = {
     "verified": "verified by {name}",
     "verifications": "Claims verified by reviewers",
     "source_failed": "{source} could not be searched, so this report rests on the other sources.",
+    "filtered": "The model's content filter refused some material, which this report leaves out.",
+    "cut_off": "The model's reply reached its length limit, so a part of this report ends early.",
     "budget_reached": "Research stopped early to stay within the budget.",
     "step_limit": "Research stopped at its step limit; this report uses what was found by then.",
     "no_code": "The agent's code gave no result, so all figures come from a standard profile.",

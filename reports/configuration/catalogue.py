@@ -24,6 +24,11 @@ MODEL_SETTINGS = [
 TUNING_SETTINGS = [
     Offer("FOOTNOTE_FAST_MODEL", "Fast model", "For routing and proposing. Empty: the model."),
     Offer("FOOTNOTE_JUDGE_MODEL", "Judge model", "For checking claims. Empty: the model."),
+    Offer(
+        "FOOTNOTE_REASONING_EFFORT",
+        "Reasoning effort",
+        "For models that think: none, low, medium or high. Empty: the model's own default.",
+    ),
     Offer("FOOTNOTE_CONTEXT_TOKENS", "Window, in tokens", "Prompts are packed to fit it."),
     Offer("FOOTNOTE_MODEL_CONCURRENCY", "Calls at once", "In each process. Others queue."),
     Offer("FOOTNOTE_MODEL_TIMEOUT", "Timeout, in seconds", "How long the model may be silent."),

@@ -5,8 +5,9 @@ import time
 from dataclasses import replace
 
 from agents.config import Config
-from agents.errors import ServiceError
-from agents.llm.endpoint import Call, Endpoint, Reply
+from agents.errors import FootnoteError, ServiceError
+from agents.llm.calls import Call, Reply
+from agents.llm.endpoint import Endpoint
 from agents.llm.failures import Refused
 from agents.llm.prices import window_of
 from agents.llm.replies import read_json, without_thoughts
@@ -42,7 +43,7 @@ class Trial:
         subject, started = f"{self.model}: text", time.monotonic()
         try:
             reply = await self.ask(_call("Reply with the one word: ready"))
-        except ServiceError as error:
+        except FootnoteError as error:
             return Finding(subject, "failed", str(error))
         if not without_thoughts(reply.text):
             advice = f"Check that {self.setting} names a chat model."
@@ -59,7 +60,7 @@ class Trial:
         except Refused:
             message = "The server takes no schema, so prompts will show it instead."
             return Finding(subject, "warning", message)
-        except ServiceError as error:
+        except FootnoteError as error:
             return Finding(subject, "failed", str(error))
         value = read_json(without_thoughts(reply.text))
         if isinstance(value, dict) and isinstance(value.get("query"), str):
@@ -75,7 +76,7 @@ class Trial:
         except Refused:
             message = "It takes no tools, so agents will choose actions through a JSON schema."
             return Finding(subject, "warning", message)
-        except ServiceError as error:
+        except FootnoteError as error:
             return Finding(subject, "failed", str(error))
         if any(made["name"] == SEARCH["name"] for made in reply.calls):
             return Finding(subject, "ok", "It called the tool.")
@@ -84,6 +85,7 @@ class Trial:
 
     async def ask(self, call: Call) -> Reply:
         """Adapt to the server as a run would, but wait for no failure to pass."""
+        call = replace(call, thinking_tokens=self.endpoint.thinking_tokens)
         try:
             reply = await asyncio.wait_for(self.endpoint.attempt(call, self.setting), self.patience)
         except TimeoutError:
@@ -96,9 +98,8 @@ class Trial:
                 raise
             self.endpoint.refuses.add(refused.feature)
             return await self.ask(call)
-        said_nothing = not (without_thoughts(reply.text) or reply.calls)
-        if reply.cut_off and said_nothing and not self.endpoint.thinks:
-            self.endpoint.thinks = True
+        self.endpoint.learn_thinking(call, reply)
+        if reply.cut_off and self.endpoint.thinking_tokens > call.thinking_tokens:
             return await self.ask(call)
         return reply
 

@@ -73,7 +73,7 @@ def test_a_model_that_thinks_its_output_away_gets_more_room(trial, model):
 
 
 def test_an_overflow_shrinks_the_prompt(trial, model):
-    model.on(lambda prompt: len(prompt.text) > 2600, Failure(400, "maximum context length is 1024"))
+    model.on(lambda prompt: len(prompt.text) > 7000, Failure(400, "maximum context length is 2048"))
 
     run = trial()
 
