@@ -144,7 +144,9 @@ class Gateway:
         else:
             return False
         # A call made side by side may have learnt as much since this one was built.
-        self._window = min(smaller, self._window if call.total > self._window else self._window * 4 // 5)
+        self._window = min(
+            smaller, self._window if call.total > self._window else self._window * 4 // 5
+        )
         return self._window >= SMALLEST_WINDOW * 4 // 5
 
     async def _once(self, call: Call, read: Callable[[Reply], T], agent: str, salt: object) -> T:
