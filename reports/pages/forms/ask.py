@@ -33,7 +33,7 @@ from reports.workflow.orders import Order, default_sources, default_strategy
 
 GATES = {
     "clarify": ("Questions", "The run may ask you what you meant."),
-    "plan": ("The plan", "See and edit the outline and queries before any search goes out."),
+    "plan": ("The plan", "See and edit the outline and queries after a first search."),
     "tools": ("Each tool call", "Allow every search, page fetch and code run by hand."),
     "draft": ("The draft", "Nothing is published until it is signed off."),
     "steps": ("Every step", "For plugin authors: pause before each node and see the state."),

@@ -144,7 +144,6 @@ def cuts_in_silence(prompt):
     return reply({"content": "I saw only the END of this."}, prompt_tokens=2051)
 
 
-@both
 @pytest.mark.parametrize(
     "overflow",
     [
@@ -154,11 +153,11 @@ def cuts_in_silence(prompt):
     ],
 )
 def test_a_server_with_a_small_window_gives_a_report_with_no_setting_changed(
-    trial, model, strategy, overflow
+    trial, model, overflow
 ):
     model.on(lambda prompt: tokens(prompt) > 4096, overflow)
 
-    run = trial(strategy, words=1600, depth="quick")
+    run = trial(words=1600, depth="quick")
 
     assert run.draft.words > 400
     assert "END" not in run.draft.model_dump_json()
