@@ -53,7 +53,8 @@ class Citer:
         if quote := verbatim(statement, chain(own, near, copied, found)):
             related = [p for p in own if statement.share_in(terms_in(p.text)) >= RELATED]
             return claim.against([*self.exhibits([quote.passage]), *related])
-        claim = _completed(claim, near, found)
+        # A label such as "Restore." matches passages on anything.
+        claim = _completed(claim, near, found if len(statement.terms) > 2 else [])
         # A source that seems to tell it differently is shown too, so that a conflict comes out.
         origins = {passage.origin for passage in claim.passages}
         others = (passage for passage in found if passage.origin not in origins)

@@ -18,7 +18,10 @@ THOUSANDS = (1e3, 1e6, 1e9, 1e12)
 
 _SCALE_WORD = "|".join(sorted((w for w, s in SCALES.items() if s >= 1000), key=len, reverse=True))
 _DECLARED = re.compile(
-    rf"(?:\b(?:in|en|в|usd|eur|gbp|chf) |[($€£¥] ?|, )(?P<word>{_SCALE_WORD})(?:s|ах)?\b"
+    # Code has variables called "tn", and prose goes on with ", millions use it".
+    r"(?:(?:\b(?:in|en|в) |\(|, (?!\w+s\b))(?![a-z]{2}\b(?! ?[$€£]))"
+    r"|\b(?:usd|eur|gbp|chf) |[$€£¥] ?)"
+    rf"(?P<word>{_SCALE_WORD})(?:s|ах)?\b"
     r"(?! of (?!dollars|euros|pounds|u\.?s|shares))"
     r"|(?:[$€£]|\b(?:usd|eur|gbp) ?)(?P<letter>k|mm?|b|'?000s?)\b|(?P<cjk>百万|千)[円元]"
 )
@@ -158,7 +161,9 @@ def fit(number: Number, scales: Scales, given: Given) -> Fit:
         if any(m.agrees(theirs.times(scale)) for m in mine or [number] for scale in THOUSANDS):
             return Fit.DOUBTFUL_SCALE
     elif number.times(1 / number.scale).agrees(theirs.times(1 / theirs.scale)):
-        return Fit.OTHER_SCALE if theirs.unit not in ("%", "pp") else Fit.NONE
+        # Any large table has a 7 in it somewhere.
+        is_telling = theirs.scale > 1 or sum(map(str.isdigit, theirs.text)) > 2
+        return Fit.OTHER_SCALE if is_telling and theirs.unit not in ("%", "pp") else Fit.NONE
     return Fit.NONE
 
 

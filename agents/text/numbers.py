@@ -195,7 +195,7 @@ def _numbers(text: str, point: str) -> Iterator[Number]:
     for token in _TOKEN.finditer(text):
         word = fold(token[0])
         if token["digits"] or word in COUNTING or word in SCALES:
-            if runs and _continues(runs[-1][-1], token):
+            if runs and _continues(runs[-1], token):
                 runs[-1].append(token)
             else:
                 runs.append([token])
@@ -234,13 +234,16 @@ def _numbers(text: str, point: str) -> Iterator[Number]:
         )
 
 
-def _continues(last: re.Match[str], token: re.Match[str]) -> bool:
+def _continues(run: list[re.Match[str]], token: re.Match[str]) -> bool:
+    last = run[-1]
     gap = token.string[last.end() : token.start()]
     previous, word = fold(last[0]), fold(token[0])
     if word in SCALES:
         return gap in ("", " ", "-")
     if previous in SCALES:
-        return not gap or (not token["digits"] and gap in (" ", " and "))
+        # In "$3 billion five-year loan", the word starts a number of its own.
+        is_spelled = not (token["digits"] or run[0]["digits"])
+        return not gap or (is_spelled and gap in (" ", " and "))
     if last["digits"] or token["digits"] or gap not in (" ", "-", " y "):
         return False
     first, second = COUNTING[previous], COUNTING[word]

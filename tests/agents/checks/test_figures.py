@@ -26,6 +26,7 @@ def claim(text, passage=TABLE, usual=(), scales=()):
         ("Revenue was $8,412,000,000.", {}),
         ("Revenue was $8,412.", {"scales": [1e6]}),
         ("Revenue was 8.4.", {"scales": [1e9]}),
+        ("The line is for five years.", {"passage": "A $3.2 billion five-year line, 3 years in."}),
         ("It earned $1.25 a share.", {}),
         ("The loss was $310 million, a margin of −3.7%.", {}),
         ("Loans of $1.1 billion are due.", {"passage": BARE, "usual": [1e6]}),
@@ -42,6 +43,7 @@ def test_a_figure_may_be_written_in_any_scale(sound, options):
         ("Revenue was $8,412.", {}, True, "8,412 million"),
         ("Revenue was $8,412 billion.", {}, True, "8,412 million"),
         ("Revenue was $8.4 million.", {}, True, None),
+        ("Revenue was $95 billion.", {}, True, None),
         ("Revenue was $8,421 million.", {}, True, None),
         ("Loans are $1,128.", {"passage": "It owes $1,128 million."}, True, "1,128 million"),
         ("Loans are $1,128.", {"passage": BARE, "usual": [1e6]}, False, "1,128 million"),
@@ -68,6 +70,8 @@ def test_another_scale_period_sign_or_unit_is_doubted(wrong, options, firm, righ
         ("Revenue, $m", {1e6}),
         ("単位：百万円", {1e6}),
         ("It is used in millions of homes, and cost $5 million or $6m.", set()),
+        ("Today, millions call read(tn) on host, tn and port.", set()),
+        ("Revenue ($bn)", {1e9}),
     ],
 )
 def test_a_declared_scale_is_read(text, scales):

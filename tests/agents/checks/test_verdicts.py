@@ -170,7 +170,7 @@ async def test_a_failed_judge_leaves_claims_unchecked_and_says_why(bench):
     verifier = bench.verifier(PLANT)
     failed = await verifier.check(f"{PARAPHRASE} It employs 1,200 people in three shifts. [P1]")
     assert [claim.verdict for claim in failed.claims] == ["unchecked", "supported"]
-    assert "refused the key" in failed.check_failure
+    assert "OPENAI_API_KEY" in failed.check_failure
     assert verifier.problems == [failed.check_failure]
 
     bench.status = 200
