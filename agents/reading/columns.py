@@ -44,6 +44,8 @@ FIXES = {
 def typed_tables(grids: list[Grid], job: Job) -> list[dict[str, Any]]:
     found = [(grid, frame) for grid in grids for frame in frames_of(grid) if frame.body]
     tables, names = [], []
+    for grid in grids:
+        grid.rows = []  # So that each frame's rows can be freed once they are typed.
     for grid, frame in found:
         names.append(f"{job.name}: {grid.sheet}" if grid.sheet and len(found) > 1 else job.name)
         tables.append(_table(grid, frame, job))
@@ -166,6 +168,7 @@ def _table(grid: Grid, frame: Frame, job: Job) -> dict[str, Any]:
     names = _distinct(["".join(frame.header[n : n + 1]) or f"Column {n + 1}" for n in used])
     columns = [Column(name, place, frame, where) for name, place in zip(names, used, strict=True)]
     values = [column.values(columns, grid) for column in columns]
+    frame.body.clear()
     units = {column.name: column.unit for column in columns if column.unit}
     numeric = [
         n

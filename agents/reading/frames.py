@@ -54,7 +54,9 @@ def _first_frame(rows: list[Row]) -> tuple[Frame, list[Row]]:
         header = _column_names(heads)
         if len(body) > 1 and _gives_units(body[0], body[1]):
             units = [str(cell).strip("()[]") for cell in body.pop(0).cells] + [""] * len(header)
-            header = [f"{a} ({b})" if b else a for a, b in zip(header, units, strict=False)]
+            header = [
+                f"{a} ({b})" if b.strip("-–") else a for a, b in zip(header, units, strict=False)
+            ]
         repeated = [head.cells for head in heads]
         body = [row for row in body if row.cells not in repeated]
     end = _next_table(body)
