@@ -1,4 +1,4 @@
-"""An HTML page's article, without the site around it."""
+"""An HTML page: its article, or all of a manual's page, without the site around it."""
 
 import re
 from collections.abc import Callable

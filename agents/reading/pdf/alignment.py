@@ -166,7 +166,13 @@ def _start(strips: list[Strip], start: int, end: int, floor: int) -> int:
     while start > floor:
         above, cells = strips[start - 1], strips[start - 1].cells
         is_title = abs((cells[0].left + cells[-1].right) / 2 - middle) < above.height
-        if strips[start].top - above.top > 2.4 * above.height or is_title:
+        step = (strips[start].top - above.top) / above.height
+        # A name in the middle column is centred on the table too, but sits on its second line.
+        is_stacked = step < 1.3 and any(
+            abs(cell.middle - cells[0].middle) < 2 and cell.right - cell.left > cells[0].height
+            for cell in strips[start].cells[1:]
+        )
+        if step > 2.4 or (is_title and not is_stacked):
             break
         if cells[0].left < edge:
             # "Assets" may stand between the first row and a lone column's name.

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import groupby
 
 import pypdfium2
 from pypdfium2 import raw
@@ -88,11 +89,11 @@ def _read_page(page: pypdfium2.PdfPage) -> _Page:
         Trouble.STRUCK: len(kept) < len(written),
         Trouble.TICKS: has_ticks,
     }
-    links = [
-        (link.text, " ".join(word.text for word in words if holds(link, word)))
-        for link in overlay.links
-        if link.text
-    ]
+    links = []
+    for address, run in groupby(overlay.links, key=lambda link: link.text):
+        places = list(run) if address else []  # A link that wraps has one for each line.
+        linked = (word.text for place in places for word in words if holds(place, word))
+        links.append((address, " ".join(linked)))
     sheet = Sheet(in_reading_order(lines_of(ticked if has_ticks else words)), rules)
     return _Page(sheet, {trouble for trouble, is_found in found.items() if is_found}, links)
 

@@ -71,9 +71,11 @@ def lattice_of(strips: list[Strip], rules: list[Box]) -> Lattice | None:
     labels = [strip.cells[0].text for strip in divided]
     runs_on = mean(label[0].islower() for label in labels) > 0.3
     is_prose = mean(len(label.split()) for label in labels) > (3 if runs_on else 6)
-    if len(full) < 3 or is_prose or len(columns) > max(map(len, full)) + 1:
+    # A form's or a cover's scattered words line up too, but leave most places empty.
+    if len(full) < 3 or is_prose or mean(map(len, full)) < 0.7 * len(columns):
         return None
-    count = head_count(body)
+    are_names = all(re.search(r"[^\W\d]", c.text) or YEAR.fullmatch(c.text) for c in body[0])
+    count = head_count(body) if are_names else 0
     return Lattice(columns, body[:count], body[count:])
 
 
@@ -106,7 +108,12 @@ def _head_count(strips: list[Strip]) -> int:
 def _is_data(strip: Strip) -> bool:
     """Whether a line has amounts, and not only a footnote's mark among column names."""
     amounts = [cell.text for cell in strip.cells[1:] if is_amount(cell.text)]
-    is_mark = len(strip.cells) > 3 and re.fullmatch(r"\(\d\)", "".join(amounts))
+    has_names = not all(is_figure(cell.text) for cell in strip.cells[1:])
+    is_mark = (
+        has_names
+        and (len(strip.cells) > 3 or strip.cells[0].bold)
+        and re.fullmatch(r"\(\d\)", "".join(amounts))
+    )
     return bool(amounts) and not is_mark
 
 

@@ -29,7 +29,7 @@ class Trouble(Enum):
 
 
 def warning_of(troubled: Mapping[Trouble, list[int]], job: Job) -> str:
-    sentences = []
+    sentences: list[str] = []
     for trouble in Trouble:
         if numbers := troubled.get(trouble):
             named, others = numbers[:MOST_NAMED_PAGES], len(numbers[MOST_NAMED_PAGES:])
