@@ -47,9 +47,7 @@ def _inheriting(
     used = [next(p for p in earlier if p in need) for need in finding.needs]
     premises = tuple(dict.fromkeys(p for p in (*finding.premises, *used) if p in claims))
     if finding.kind == "assessment":
-        # Where the judge pointed at passages, the report's facts from those very words stand in.
-        facts = (p for p in sorted(sound) if grounded[p].kind != "assessment")
-        akin = [p for p in facts if not set(grounded[p].quotes).isdisjoint(finding.quotes)]
+        akin = _akin(place, grounded, sound)
         return replace(finding, premises=tuple(dict.fromkeys((*premises, *akin[:_MOST_AKIN]))))
     others = [grounded[p] for p in premises if p in earlier]
     workings = [w for p in dict.fromkeys(used) for w in grounded[p].workings]
@@ -62,6 +60,17 @@ def _inheriting(
         quotes=tuple(dict.fromkeys((*finding.quotes, *quotes))) if used else finding.quotes,
         workings=(*workings, *finding.workings),
     )
+
+
+def _akin(place: int, grounded: Mapping[int, Finding], sound: list[int]) -> list[int]:
+    """The report's facts that come from the words, or else the passages, that a judgment uses."""
+    quotes = set(grounded[place].quotes)
+    passages = {quote.passage for quote in quotes}
+    nearest = sorted(sound, key=lambda other: abs(other - place))
+    facts = [other for other in nearest if grounded[other].kind != "assessment"]
+    return [other for other in facts if quotes.intersection(grounded[other].quotes)] or [
+        other for other in facts if any(q.passage in passages for q in grounded[other].quotes)
+    ]
 
 
 def _let_down(

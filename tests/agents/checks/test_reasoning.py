@@ -239,9 +239,11 @@ async def test_a_conclusion_stands_if_its_premise_finds_support_elsewhere(bench)
     ]
 
 
-async def test_a_judgment_shows_the_claims_behind_it_and_gains_no_citations(bench):
-    bench.answers = {"therefore": {"kind": "assessment", "basis": "P3.1"}}
-    draft = await company(bench).check(f"{HELD} {COVERED}\n\n```\nrepay --all\n```")
+@pytest.mark.parametrize("basis", ["P1.1", "P1.2"])
+async def test_a_judgment_shows_the_claims_behind_it_and_gains_no_citations(bench, basis):
+    bench.answers = {"therefore": {"kind": "assessment", "basis": basis}}
+    verifier = bench.verifier(f"{CASH} None of it is pledged.")
+    draft = await verifier.check(f"{HELD} {COVERED}\n\n```\nrepay --all\n```")
     held, conclusion = draft.claims
     assert (conclusion.rests_on, conclusion.passages, conclusion.quotes) == ([held.id], [], [])
     assert "repay --all" in bench.prompts[0]
