@@ -139,6 +139,9 @@ def named_rows(heads: Sequence[Row], body: Sequence[Row], caption: str = "") -> 
             lines.append(f"{row[0].text.rstrip(':')}: {row[1].text}")
         else:
             lines.append("; ".join(map(named, row)))
+    # A figure that was taken for a name must not be lost with an empty column.
+    unused = [name.text for name in names if not any(_overlaps(name, *place) for place in known)]
+    notes += [text for text in unused if lines and is_amount(text)]
     return Table(lines or ["; ".join(cell.text for cell in names)], "\n".join(filter(None, notes)))
 
 

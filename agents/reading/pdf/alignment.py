@@ -174,7 +174,7 @@ def _start(strips: list[Strip], start: int, end: int, floor: int) -> int:
         )
         if step > 2.4 or (is_title and not is_stacked):
             break
-        if cells[0].left < edge:
+        if cells[0].left < edge and not is_stacked:
             # "Assets" may stand between the first row and a lone column's name.
             higher = strips[start - 2] if start - 1 > floor else None
             is_first_row = strips[start].has_amounts and cells[-1].right < fullest[1].left

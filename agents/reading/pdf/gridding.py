@@ -88,8 +88,7 @@ def _head_count(strips: list[Strip]) -> int:
     if not counted:
         return 0
     edge = min(strips[at].cells[0].right for at in counted[:3])
-    # Numbers can be names too, such as an aircraft's: they have no label to their left.
-    first = next(at for at in counted if strips[at].cells[0].left < edge or at == counted[-1])
+    first = next((at for at in counted if not _may_be_names(strips[at], edge)), counted[-1])
     above = [at for at in range(first) if strips[at].is_divided or strips[at].cells[0].left > edge]
     # Rows of words may come before the first figure. They have labels, as the row above has.
     for upper, at in pairwise(above):
@@ -103,6 +102,12 @@ def _head_count(strips: list[Strip]) -> int:
         ):
             return upper + 1
     return above[-1] + 1 if above and len(above) <= MOST_HEAD_ROWS else 0
+
+
+def _may_be_names(strip: Strip, edge: float) -> bool:
+    """Numbers can be names, such as an aircraft's, if they are plain and have no label."""
+    amounts = "".join(cell.text for cell in strip.cells if is_amount(cell.text))
+    return strip.cells[0].left >= edge and not re.search(r"[$€£¥.,]", amounts)
 
 
 def _is_data(strip: Strip) -> bool:

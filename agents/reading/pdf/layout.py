@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, pairwise
-from statistics import median
+from statistics import median, median_high
 from typing import NamedTuple
 
 from agents.reading.tidy import BULLET, SENTENCE_END, UNSPACED
@@ -88,7 +88,7 @@ def lines_of(words: list[Box]) -> list[Line]:
 def joined(words: list[Box]) -> Box:
     texts, lefts, rights, tops, bottoms, bold, italic, baselines = zip(*words, strict=True)
     place = min(lefts), max(rights), median(tops), median(bottoms)
-    return Box(" ".join(texts), *place, all(bold), all(italic), baselines[-1])
+    return Box(" ".join(texts), *place, all(bold), all(italic), median_high(baselines))
 
 
 def in_reading_order(lines: list[Line]) -> list[Line]:
@@ -194,6 +194,8 @@ def _is_next_cell(above: Line, line: Line) -> bool:
 
 
 def _starts_row(above: Line, line: Line, margin: float, pitch: float) -> bool:
+    if above.emphasis[0] and not line.emphasis[0]:  # "Item 2.   Properties" is no row.
+        return True
     return line.left < margin + line.height or abs(line.top - above.top) > 1.3 * pitch * line.height
 
 
