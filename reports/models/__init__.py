@@ -1,12 +1,15 @@
 from reports.models.accounts import Invitation, Token, User
 from reports.models.approvals import Approval, HistoryEntry, Role, Sighting
 from reports.models.collections import Chunk, Collection, File, VectorBlock
+from reports.models.comments import Comment
 from reports.models.evidence import Note, Passage, Source
+from reports.models.grants import Grant, GrantChange
 from reports.models.notifications import Notification
 from reports.models.reports import ACTIVE, UNFINISHED, Comparison, Event, Report, Status
 from reports.models.revisions import Claim, Document, Revision
 from reports.models.runs import Checkpoint, Pace, Spending, Step, Worker
-from reports.models.site import Policy, RequiredRole, StoredSetting
+from reports.models.site import Letterhead, Policy, RequiredRole, StoredSetting
+from reports.models.templates import Template
 
 __all__ = [
     "ACTIVE",
@@ -16,12 +19,16 @@ __all__ = [
     "Chunk",
     "Claim",
     "Collection",
+    "Comment",
     "Comparison",
     "Document",
     "Event",
     "File",
+    "Grant",
+    "GrantChange",
     "HistoryEntry",
     "Invitation",
+    "Letterhead",
     "Note",
     "Notification",
     "Pace",
@@ -37,6 +44,7 @@ __all__ = [
     "Status",
     "Step",
     "StoredSetting",
+    "Template",
     "Token",
     "User",
     "VectorBlock",

@@ -41,6 +41,21 @@ class Policy(models.Model):
         return cls.objects.first() or cls()
 
 
+class Letterhead(models.Model):
+    """What heads the site's PDF and Word files. There is one row."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    name = models.CharField(max_length=80, blank=True)
+    logo = models.BinaryField(default=b"", blank=True, help_text="A PNG.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def current(cls) -> "Letterhead":
+        return cls.objects.first() or cls()
+
+
 class Assignees(models.Model):
     """Any one of these users, or any member of these groups, may decide."""
 
