@@ -142,6 +142,8 @@ async def sign(state: Signature) -> None:
         "check_failed": bool(draft.check_failure),
         "revision_failed": bool(draft.revision_failure),
     }
+    if run.request.is_audit:
+        payload |= {"is_audit": True, "can_revise": False}
     run.gates.ask("draft", payload, state["role"], _key(state["revision"], state["role"]))
 
 

@@ -25,6 +25,10 @@ ACTIONS: dict[str, tuple[Action, ...]] = {
 # Some 25,000 words with their markers. FOOTNOTE_MAX_WORDS is 10,000 unless it is raised.
 LONGEST_DRAFT = 200_000
 NO_MODEL = "Changes cannot be requested without a model. Edit the text directly, or set a model."
+AUTHORS_WORDS = (
+    "An audit never changes its author's words. Verify a claim, or mend the document and "
+    "audit it again."
+)
 
 
 class InvalidDecision(FootnoteError):
@@ -67,6 +71,8 @@ def validate(gate: str, payload: dict[str, Any], action: str, comment: str, valu
             return _plan(value, Plan.model_validate(payload["plan"]))
         case "tools", "edit":
             return _arguments(value, payload["schema"])
+        case "draft", "edit" if payload.get("is_audit"):
+            raise InvalidDecision(AUTHORS_WORDS)
         case "draft", "edit":
             return _manuscript(value)
         case _, "revise":

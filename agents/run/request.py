@@ -28,6 +28,7 @@ class Request(BaseModel):
 
     `inferred` names those of `words`, `language` and `file_name` that no field gave, and that the
     brief may therefore read anew. `today` is the day of filing, so that prompts stay the same.
+    An audit checks a person's document, and runs no strategy.
     """
 
     question: str
@@ -48,6 +49,7 @@ class Request(BaseModel):
     memory: dict[str, Any] = {}
     headings: list[str] = []
     inferred: list[str] = []
+    is_audit: bool = False
     today: date = Field(default_factory=date.today, exclude=True)
 
     def adopt(self, brief: Brief) -> None:

@@ -120,7 +120,7 @@ class Run:
 
     @property
     def uses_model(self) -> bool:
-        return self.strategy.needs_model and self.config.has_model
+        return (self.request.is_audit or self.strategy.needs_model) and self.config.has_model
 
     @cached_property
     def verifier(self) -> Verifier:

@@ -3,7 +3,7 @@
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.db.models.functions import Left
 
-from agents.run.decisions import ACTIONS, NO_MODEL
+from agents.run.decisions import ACTIONS, AUTHORS_WORDS, NO_MODEL
 from reports.models import Approval, Collection, Policy, Report, Revision, Role, Source, User
 from reports.workflow.errors import NotAllowed
 from reports.workflow.people import People
@@ -137,7 +137,7 @@ def refusals(user: User, approval: Approval) -> dict[str, str]:
         return dict.fromkeys(actions, "This decision is assigned to someone else.")
     reasons = {}
     if approval.payload.get("can_revise") is False:
-        reasons["revise"] = NO_MODEL
+        reasons["revise"] = AUTHORS_WORDS if approval.payload.get("is_audit") else NO_MODEL
     is_own_draft = approval.kind == Approval.Kind.DRAFT and approval.report.owner_id == user.pk
     if is_own_draft and not Policy.current().allow_self_approval:
         reasons["approve"] = "This site does not let you approve your own report. Reassign it."

@@ -5,6 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from agents.kit.contracts import Strategy
+from agents.run.request import Request
 from agents.text.storable import storable
 from reports.configuration.current import current_registry
 from reports.fulltext import report_terms
@@ -36,13 +37,17 @@ def file_report(
     parent: Report | None = None,
     comparison: Comparison | None = None,
     worker: str = "",
+    audit: Request | None = None,
 ) -> Report:
-    """Check the order and queue its run. With `worker`, that process runs it itself."""
+    """Check the order and queue its run. With `worker`, that process runs it itself.
+
+    An `audit` comes with its request complete.
+    """
     order = Order.model_validate(storable(order.model_dump()))
     registry, policy = current_registry(), Policy.current()
-    request = complete(order, registry, parent.request if parent else None)
+    request = audit or complete(order, registry, parent.request if parent else None)
     collections = _collections(owner, order)
-    if registry.get(Strategy, request.strategy).needs_model:
+    if registry.config.has_model if audit else registry.get(Strategy, request.strategy).needs_model:
         require_funds(owner, request, registry.config)
     required = {role.name: People.of(role) for role in RequiredRole.objects.all()}
     roles = _roles(order, required)
@@ -80,7 +85,8 @@ def file_report(
         if inheritance:
             inheritance.copy_to(report)
         records.remember(report, owner, "requested")
-        records.log(report, "queued", f"Queued with the {request.strategy} strategy.")
+        way = "as an audit" if audit else f"with the {request.strategy} strategy"
+        records.log(report, "queued", f"Queued {way}.")
         transaction.on_commit(work_arrived.set)
     return report
 
@@ -106,6 +112,8 @@ def order_of(report: Report, **changes: Any) -> Order:
     if not request.history:
         # What was read from the question is read from it again, edited or not.
         same |= dict.fromkeys(request.inferred)
+    if request.is_audit:
+        same |= {"strategy": None, "options": {}, "words": None}
     same["collections"] = list(report.collections.values_list("pk", flat=True))
     same["reviewers"] = {r.name: People.of(r).names for r in report.roles.filter(required=False)}
     return Order.model_validate(same | changes)

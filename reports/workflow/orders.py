@@ -79,7 +79,7 @@ def complete(order: Order, registry: Registry, earlier: Request | None = None) -
         headings=list(wishes.headings),
         inferred=[name for name in INFERABLE if not getattr(order, name)],
         depth=order.depth or "standard",
-        sources=_sources(order, registry),
+        sources=sources_of(order, registry),
         filters=_filters(order),
         file_name=safe_file_name(order.file_name or wishes.file_name),
         gates=list(dict.fromkeys(order.gates)),
@@ -147,7 +147,7 @@ def _plugin(registry: Registry, kind: type[Any], name: str, field: str) -> Any:
         raise Invalid(str(error), field) from None
 
 
-def _sources(order: Order, registry: Registry) -> list[str]:
+def sources_of(order: Order, registry: Registry) -> list[str]:
     # Queries can give a document's content away, so files alone mean no web source.
     names = [*order.sources, DOCUMENTS] if order.collections else order.sources
     names = list(dict.fromkeys(names)) or default_sources(registry)
