@@ -75,11 +75,20 @@ class Parser:
             self.blocks.append(Heading(text=text, level=max(2, level), styles=words.styles))
 
     def _code(self, token: Token) -> None:
-        lines = (self.wording.unlinked(StyledText.of(line)) for line in token.content.split("\n"))
+        # A command or a setting is of no use without its address, and code is never made a link.
+        quoted = filter(self._is_in_evidence, ADDRESS.findall(token.content))
+        wording = Wording(self.wording.by_person, self.wording.links.union(quoted))
+        lines = (wording.unlinked(StyledText.of(line)) for line in token.content.split("\n"))
         text = "\n".join(map(str, lines)).strip("\n")
         language = re.match(rf"{LANGUAGE}(?!\S)", token.info.strip())
         if text.strip():
             self.blocks.append(Code(text=text, language=language[0] if language else ""))
+
+    def _is_in_evidence(self, address: str) -> bool:
+        if self.passages is None:
+            return True
+        holders = (passage.text for passage in self.passages.values() if address in passage.text)
+        return any(address in ADDRESS.findall(text) for text in holders)
 
     def _list(self, opening: Token, tokens: Iterator[Token]) -> None:
         """A nested list is flattened into its parent. Numbers run on past what interrupts them."""

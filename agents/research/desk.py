@@ -53,7 +53,10 @@ class Desk:
     ) -> View:
         source = [stretch for origin in origins for stretch in await self._whole(origin)]
         matches = find_words(words, source)
-        return View(self._show([source[at] for at in matches.places], tokens, agent), matches.tally)
+        shown = self._show([source[at] for at in matches.places], tokens, agent)
+        left = len(matches.places) - len(shown)
+        advice = f"{left} more are not shown: find narrower words, or read on." if left > 0 else ""
+        return View(shown, matches.tally, advice)
 
     async def read_on(
         self, origin: Origin, after: Passage | None, page: int | None, tokens: int, agent: str

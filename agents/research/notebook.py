@@ -13,7 +13,7 @@ from agents.research.ranking import in_turns
 from agents.run.brief import Item, Progress
 from agents.run.journal import Journal
 from agents.run.ledger import Ledger
-from agents.text.links import remove_links
+from agents.text.links import ADDRESS, remove_links
 
 KIND_LABELS = {"finding": "", "conflict": "Conflict: ", "gap": "Not found: "}
 
@@ -61,10 +61,13 @@ class Notebook:
     ) -> Note | None:
         """Store a note. One that rests on no passage is only what a model believes, and goes."""
         known, brief = self._ledger.evidence.passages, self._ledger.brief
+        numbers = tuple(number for number in dict.fromkeys(passages) if number in known)
+        quoted = {link for number in numbers for link in ADDRESS.findall(known[number].text)}
+        text = text if quoted.issuperset(ADDRESS.findall(text)) else remove_links(text)
         note = Note(
-            text=self._journal.clean(" ".join(remove_links(text).split())),
+            text=self._journal.clean(" ".join(text.split())),
             item=item if brief and 0 < item <= len(brief.items) else 0,
-            passages=tuple(number for number in dict.fromkeys(passages) if number in known),
+            passages=numbers,
             kind=kind,
             agent=agent[:100],
         )

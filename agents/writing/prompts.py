@@ -28,10 +28,12 @@ the checklist, and nothing that was not asked for. Plan no introduction, summary
 sources: an opening with the answer is added. Each section has
 - heading: short and specific, with no figure in it;
 - covers: the writer's brief: the points to make, the decisive figures to work out, and its form. \
-Name the columns of any table. A table is due where one was asked for, where several things are \
-compared on the same points, and where figures add up to one that decides the answer: readers \
-find those hard to follow in prose. Give each fact to one section only, and say where a conflict \
-between sources or something not found belongs;
+Choose the few points that decide the answer, and leave out asides: a section crammed with facts \
+is not read. Plan a table where one was asked for, where options, cases or scenarios differ on the \
+same points, and where figures add up to one that decides the answer. Name its columns, which the \
+notes must be able to fill, and end it with the verdict on each row if there is one. Plan a code \
+block where the reader has something to type. Give each fact to one section only, and each caveat, \
+conflict or thing not found too;
 - items: the numbers of the checklist items that it delivers;
 - passages: the numbers of the passages that its points rest on: 7 for [P7];
 - words: its length, table cells included. Spend words on what decides the answer, and leave the \
@@ -60,10 +62,12 @@ it: say what it shows.
 - Work out the totals, changes and ratios that the reader would otherwise have to, and say what a \
 scenario assumes.
 - Where a judgment is due, commit to it, with the reasons, the trade-offs and what would change it.
-- If sources conflict, or the request assumes something false, say so. If something that was \
-asked for was not found, say so once, briefly. Never mention passages, notes or research.
+- If sources conflict, or the request assumes something false, say so. State any other caveat \
+only if it is yours to give, and then once, briefly. Where something needed was not found, tell \
+the reader exactly what to look up, by its likely name. Never mention passages, notes or research.
 - Give your part no heading. Use numbered lists for steps and rankings, `code` for identifiers, a \
-fenced block for what is to be typed, and **bold** only for a verdict, a total or a lead-in.
+short fenced block for settings, commands or code that can be copied, and **bold** \
+only for a verdict, a total or a lead-in.
 {CITING}"""
 
 BULLETS = f"""\
@@ -75,14 +79,15 @@ REVIEW = f"""\
 Its sections were written side by side. Read the whole against the request and its checklist, as \
 its most demanding reader would. Then give:
 edits: patches for what is wrong: an item that the notes answer and the draft does not, a point \
-made twice, a contradiction, a wrong sum, a claim beyond its evidence, filler, or a draft well \
-over its length. Each has `section`, its number; `find`, the exact text to replace (for a long \
-stretch, its first and last words with … between; empty to add at the section's end); and \
-`replace`, the new text with its markers, or empty to delete. Leave alone what is good, \
+or a caveat made twice, a contradiction, a wrong sum, a claim beyond the notes, an aside, or a \
+draft well over its length. Each has `section`, its number; `find`, the exact text to replace \
+(for a long stretch, its first and last words with … between; empty to add at the section's end); \
+and `replace`, the new text with its markers, or empty to delete. Leave alone what is good, \
 and keep every table.
-summary: the sentences that open the report. The first, in **bold**, is the direct answer, or \
-corrects a false premise. The others give the decisive reasons or figures and the main caveat. \
-They must stand alone, and add nothing to the sections.
+summary: the sentences that open the report. The first, in **bold** and short, is the direct \
+answer, or corrects a false premise. The others answer the rest of the request, with the decisive \
+figures, and a caveat only if it could change the answer. They must stand alone, and add nothing \
+to the sections.
 checklist: the status of each item once your edits are made.
 gap: one fact that the answer needs and research has not looked for yet, as a question; \
 otherwise empty.

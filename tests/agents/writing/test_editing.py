@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.evidence.records import Details, Part
+from agents.evidence.records import Details, Part, Passage
 from agents.evidence.store import Evidence
-from agents.paper.manuscript import manuscript_words, split_sections
+from agents.paper.manuscript import manuscript_words, parse_manuscript, split_sections
 from agents.run.brief import Brief
 from agents.run.commission import Commission
 from agents.run.request import Request
@@ -184,3 +184,15 @@ def test_a_follow_up_sees_the_whole_earlier_report_and_its_notes(
     prompt = model.asked("You write one part")[0].text
     assert first.document.revision.draft.sentences[-1].text in prompt.partition("The earlier")[2]
     assert f"- {first.notes.first().text}" in prompt
+
+
+def test_code_keeps_an_address_only_if_the_evidence_has_that_very_one():
+    passages = {1: Passage(number=1, origin=1, text="Add deb http://mirror.example/debian main.")}
+    code = "deb http://mirror.example/debian main\ndeb http://mirror.example/deb main"
+
+    _, (prose, block) = parse_manuscript(
+        f"Use http://mirror.example/debian now.\n\n```\n{code}\n```", "en", passages
+    )
+
+    assert "mirror" not in prose.sentences[0].text
+    assert block.text == "deb http://mirror.example/debian main\ndeb […] main"
