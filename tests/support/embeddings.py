@@ -24,7 +24,8 @@ class Embeddings(ThreadingHTTPServer):
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.seen, self.status = [], 200
+        self.seen, self.status, self.answering = [], 200, threading.Event()
+        self.answering.set()
         self.settings = {
             "OPENAI_BASE_URL": f"http://127.0.0.1:{self.server_port}/v1",
             "FOOTNOTE_EMBEDDING_MODEL": f"subjects-{self.server_port}",
@@ -35,6 +36,9 @@ class Embeddings(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
         return self
 
+    def handle_error(self, *_):
+        """A client that was killed reads no answer."""
+
     def __exit__(self, *_):
         self.shutdown()
         self.server_close()
@@ -44,6 +48,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         texts = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["input"]
         self.server.seen += texts
+        self.server.answering.wait(60)
         data = [{"index": n, "embedding": vector(text)} for n, text in enumerate(texts)]
         body = json.dumps({"data": data}).encode()
         self.send_response(self.server.status)

@@ -16,7 +16,6 @@ from agents.run.request import DEFAULT_WORDS
 from agents.run.wishes import read_wishes
 from agents.run.wishes.files import safe_file_name
 from agents.text.language import detect_language
-from reports.collections.files import safe_name
 from reports.collections.indexing import index_in_background
 from reports.collections.sample import SAMPLE_QUESTION, sample_collection
 from reports.configuration.current import current_registry
@@ -105,13 +104,14 @@ def _submitted(request: UserRequest, registry: Registry) -> tuple[AskForm, list[
     """A browser cannot show a file input again, so uploads are stored before any check."""
     data, refusals = request.POST.copy(), []
     if uploads := request.FILES.getlist("uploads"):
-        name = Truncator(safe_name(uploads[0].name or "")).chars(80)
-        name += f" and {len(uploads) - 1} more" if len(uploads) > 1 else ""
-        collection = _attached(request, data.get("attached")) or Collection.objects.create(
-            owner=request.user, name=name
-        )
+        earlier = _attached(request, data.get("attached"))
+        collection = earlier or Collection.objects.create(owner=request.user)
         refusals = store_uploads(collection, uploads)
-        if collection.files.exists():
+        if names := list(collection.files.order_by("pk").values_list("name", flat=True)):
+            if not earlier:
+                more = f" and {len(names) - 1} more" if names[1:] else ""
+                collection.name = Truncator(names[0]).chars(80) + more
+                collection.save(update_fields=["name"])
             data["attached"] = str(collection.pk)
             data.appendlist("collections", str(collection.pk))
         else:

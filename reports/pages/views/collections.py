@@ -111,7 +111,8 @@ def rename(request: UserRequest, pk: UUID) -> HttpResponse:
 
 
 @login_required
-@csp_exempt()  # The pages' policy would keep a browser's PDF viewer from starting.
+# The pages' policy would keep a browser's PDF viewer from starting.
+@csp_exempt()  # type: ignore[arg-type]
 def open_file(request: UserRequest, pk: UUID, file: int) -> HttpResponse:
     """A PDF is shown. Anything else is saved, so that an uploaded page cannot run as ours."""
     usable = File.objects.filter(collection__in=usable_collections(request.user).filter(pk=pk))

@@ -14,7 +14,7 @@ from reports.configuration.current import current_config
 from reports.models import Collection, VectorBlock
 from reports.runner import attachments
 from tests.support.embeddings import Embeddings
-from tests.support.processes import Server
+from tests.support.processes import Server, eventually
 
 pytestmark = pytest.mark.django_db
 
@@ -142,7 +142,7 @@ def test_a_run_goes_on_by_words_when_embedding_is_slow(collection, research, mon
 
 @pytest.mark.slow
 def test_the_queues_index_and_embed_uploads_across_a_kill(endpoint, tmp_path):
-    endpoint.status = 404
+    endpoint.answering.clear()
     with Server(tmp_path, endpoint.settings) as server:
         api = server.api()
         path = "/collections/" + api.post("/collections", json={"name": "N"}).json()["id"]
@@ -153,7 +153,8 @@ def test_the_queues_index_and_embed_uploads_across_a_kill(endpoint, tmp_path):
             return any(reply.json()["count"] or time.sleep(0.1) for reply in asked)
 
         assert finds("employees")
+        eventually(lambda: endpoint.seen)
         server.kill()
-        endpoint.status = 200
+        endpoint.answering.set()
         server.start()
         assert finds("headcount")
