@@ -11,7 +11,7 @@ from tokenizers import Tokenizer, Truncation
 from agents.errors import ServiceError
 
 TOKENIZER, GRAPHS = "tokenizer.json", ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-MOST_TOKENS = 256
+MOST_TOKENS, REACH_SECONDS = 256, 10
 WAY_OUT = "set FOOTNOTE_EMBEDDING_MODEL to a folder that holds an ONNX sentence model, or to off."
 
 
@@ -68,12 +68,14 @@ def _cached(name: str) -> Path | None:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import RemoteEntryNotFoundError
     from huggingface_hub.utils import disable_progress_bars
 
     disable_progress_bars()
     try:
+        # One quick try first: with no network, a download would retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(name, TOKENIZER), timeout=REACH_SECONDS)
         folder = Path(hf_hub_download(name, TOKENIZER)).parent
         for graph in GRAPHS:
             try:

@@ -100,7 +100,7 @@ def test_an_agreed_plan_gives_the_title_and_the_headings(model):
     if trial.waiting:
         trial.decide("approve")
     assert trial.draft.title == "Sales"
-    assert [h.text for h in blocks(trial, Heading)][1:-1] == headings
+    assert [h.text for h in blocks(trial, Heading)] == [*headings, "Python"]
     assert model.asked("Cover: Our table; By region")
 
 
