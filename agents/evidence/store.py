@@ -71,6 +71,8 @@ class Evidence:
         self.origins: dict[int, Origin] = {}
         self.passages: dict[int, Passage] = {}
         self.last_passage = 0
+        self.banned_passages: set[int] = set()
+        self._banned: set[str] = set()
         self._by_identity: dict[str, int] = {}
         self._by_text: dict[int, dict[str, Passage]] = defaultdict(dict)
         self._index, self._indexed = _Index(), list[Passage]()
@@ -87,6 +89,29 @@ class Evidence:
         keys = sorted(identities(url, details or Details()))
         number = next((self._by_identity[key] for key in keys if key in self._by_identity), None)
         return self.origins[number] if number else None
+
+    def ban(self, urls: Iterable[str]) -> None:
+        """Forget these sources' passages. Their numbers are not given out again."""
+        for url in urls:
+            self._banned |= identities(url)
+            if origin := self.find(url):
+                self._banned |= identities(origin.url, origin.details)
+                own = (p.number for p in self.passages.values() if p.origin == origin.number)
+                self.banned_passages.update(own)
+        if self.banned_passages & self.passages.keys():
+            kept = [p for p in self.passages.values() if p.number not in self.banned_passages]
+            self._index, self._indexed = _Index(), []
+            for store in (self.passages, self._by_text, self._results):
+                store.clear()
+            for passage in kept:
+                self._keep_passage(passage)
+
+    def is_banned(self, url: str, details: Details | None = None) -> bool:
+        return bool(self._banned and self._banned & identities(url, details or Details()))
+
+    def numbered(self, numbers: Iterable[int]) -> list[Passage]:
+        """The passages that an earlier step named, less those that have been banned since."""
+        return [self.passages[n] for n in numbers if n not in self.banned_passages]
 
     def of(self, origin: Origin) -> list[Passage]:
         return list(self._by_text[origin.number].values())

@@ -8,6 +8,8 @@ from agents.paper.draft import Draft
 
 # Shorter figures and phrases turn up in unrelated texts by chance.
 TELLING_DIGITS, TELLING_WORDS = 3, 6
+HINTING_WORDS = 3
+REASON_WITHHELD = "Only the report's owner sees the reason."
 
 
 def passages_in(content: Any) -> set[int]:
@@ -37,6 +39,38 @@ def exposed(
     return sorted(numbers | passages_in(content).intersection(hidden))
 
 
+def without_telling_reasons(draft: Draft, hidden: Iterable[str], known: Iterable[str]) -> Draft:
+    """A judge reads more passages than a claim comes to cite, and its reason may repeat them.
+
+    `hidden` and `known` are the texts that the reader may not read, and may. A reason is short,
+    so any figure or name that it shares with the hidden ones alone is telling.
+    """
+    draft = draft.model_copy(deep=True)
+    sentences = [*draft.sentences, *draft.dropped, *draft.disagreements]
+    telling = _hints(s.reason for s in sentences) & _hints(hidden)
+    if telling:
+        read = " ".join([*known, draft.title, *(s.text for s in sentences), *draft.labels.values()])
+        telling -= _hints([read]) | set(_words(read.casefold()))
+    for sentence in sentences:
+        if telling & _hints([sentence.reason]):
+            sentence.reason = REASON_WITHHELD
+    return draft
+
+
+def _hints(texts: Iterable[str]) -> set[str]:
+    found: set[str] = set()
+    for text in texts:
+        words = _words(text)
+        found.update(word.casefold() for word in words if not word.islower())
+        starts = range(len(words) - HINTING_WORDS + 1)
+        found.update(" ".join(words[start : start + HINTING_WORDS]).casefold() for start in starts)
+    return found - {"a", "the", "it", "this", "no"}
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", re.sub(r"(?<=\d)[,.'\u00a0\u202f](?=\d)", "", text))
+
+
 def _leaves(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
     if isinstance(value, dict):
         for key, item in value.items():
@@ -55,7 +89,7 @@ def _texts(content: Any) -> Iterator[str]:
 def _traces(texts: Iterable[str]) -> set[str]:
     found: set[str] = set()
     for text in texts:
-        words = re.findall(r"\w+", re.sub(r"(?<=\d)[,.'\u00a0\u202f](?=\d)", "", text.casefold()))
+        words = _words(text.casefold())
         found.update(word for word in words if sum(map(str.isdigit, word)) >= TELLING_DIGITS)
         starts = range(len(words) - TELLING_WORDS + 1)
         found.update(" ".join(words[start : start + TELLING_WORDS]) for start in starts)

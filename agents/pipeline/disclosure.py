@@ -6,6 +6,7 @@ from agents.checks.verifier import Verifier
 from agents.evidence.store import Evidence
 from agents.paper.draft import Draft
 from agents.paper.exposure import exposed, without_hidden
+from agents.run.changes import Changes
 from agents.run.records import fingerprint
 from agents.run.run import Run
 
@@ -32,6 +33,8 @@ async def may_show(run: Run, draft: Draft, previous: Draft, change: dict[str, An
     texts = {number: passage.text for number, passage in run.evidence.passages.items()}
     # A follow-up's earlier turns are as private as a file. No passage has their numbers.
     turns = {-n: f"{t.question}\n\n{t.answer}" for n, t in enumerate(run.request.history, 1)}
+    hidden &= texts.keys()
+    changes = Changes(**change["value"])
     known = [without_hidden(previous, hidden).model_dump(), change, run.request.question]
     if not (numbers := exposed(draft, hidden | turns.keys(), texts | turns, known)):
         return True
@@ -39,7 +42,7 @@ async def may_show(run: Run, draft: Draft, previous: Draft, change: dict[str, An
     payload = {
         "asked_by": change["by"],
         "comment": change["comment"],
-        "notes": change["value"]["sections"],
+        "notes": changes.sections | {f"“{c.sentence}”": c.text for c in changes.comments},
         "sentences": [sentence.text for sentence in draft.sentences if sentence.text not in before],
         "passages": [
             {"file": EARLIER, "page": None, "text": turns[n]} if n in turns else _shown(run, n)

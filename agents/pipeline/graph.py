@@ -6,7 +6,6 @@
 Runs that are waiting hold these node names in their checkpoints, so the names must stay.
 """
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -42,16 +41,12 @@ async def advance(run: Run, checkpointer: BaseCheckpointSaver[Any], thread: str)
     graph = _graph().copy({"checkpointer": checkpointer})
     config: Any = {"configurable": {"thread_id": thread}, "recursion_limit": MOST_STEPS}
     start = None if await checkpointer.aget_tuple(config) else {"change": None}
-    limit = run.budget.limits.minutes
+    # A draft under review can be edited and approved however long the run has taken. A model's
+    # revision keeps to the run's own time, and gives the draft back when that is over.
+    is_reviewed = any(decision.gate == "draft" for decision in run.ledger.decisions.values())
     try:
-        async with run.activated(), asyncio.timeout(limit * 60 - run.budget.seconds) as deadline:
+        async with run.activated(), run.budget.in_time(afresh=is_reviewed):
             state = await graph.ainvoke(start, config, durability="sync")
-    except TimeoutError:
-        if not deadline.expired():
-            raise
-        raise LimitExceeded(
-            f"The run took over {limit:g} minutes (FOOTNOTE_MAX_RUN_MINUTES)."
-        ) from None
     except GraphRecursionError:
         raise LimitExceeded(
             f"The {run.strategy.name} strategy did not end in {MOST_STEPS} steps."

@@ -6,14 +6,16 @@ from typing import Any, Literal, TypedDict
 from langgraph.graph import END
 from langgraph.types import Command, Send
 
-from agents.errors import DeadEnd, FootnoteError
+from agents.errors import DeadEnd, FootnoteError, LimitExceeded
 from agents.paper.amending import Amendment, amended, inherit, note_places
+from agents.paper.banning import without_banned
 from agents.paper.draft import Draft, Heading
 from agents.paper.manuscript import parse_manuscript, split_sections, without, write_manuscript
 from agents.paper.paper import tally
 from agents.pipeline import disclosure
 from agents.pipeline.state import PipelineState
 from agents.pipeline.writing import settle_checklist
+from agents.run.changes import Changes
 from agents.run.records import fingerprint
 from agents.run.run import Run, current_run
 from agents.teams import revising
@@ -30,11 +32,17 @@ class Signature(TypedDict):
 
 async def check(state: PipelineState) -> PipelineState:
     run, change = current_run(), state.get("change") or {}
-    previous = await run.ledger.load_draft(state["revision"]) if change else None
+    previous = await _previous(run, state["revision"]) if change else None
     if previous and change.get("failure"):
         draft = previous.model_copy()
     elif previous and change["action"] == "edit" and isinstance(change["value"], dict):
         draft = await _amend(run, previous, change)
+    elif previous and change["action"] == "revise":
+        try:
+            async with run.budget.in_time():
+                draft = await _check_manuscript(run, state["manuscript"], previous, change)
+        except LimitExceeded as error:
+            draft, change = previous.model_copy(), change | {"failure": str(error)}
     else:
         draft = await _check_manuscript(run, state["manuscript"], previous, change)
     draft.revision_failure = change.get("failure", "")
@@ -54,6 +62,13 @@ async def check(state: PipelineState) -> PipelineState:
     return {"revision": revision, "manuscript": ""}
 
 
+async def _previous(run: Run, revision: int) -> Draft:
+    """The draft that was reviewed. A ban holds even if the rest of the change comes to nothing."""
+    draft = await run.ledger.load_draft(revision)
+    rest = without_banned(draft, run.evidence.banned_passages)
+    return rest if rest.sentences else draft
+
+
 async def _check_manuscript(
     run: Run, manuscript: str, previous: Draft | None, change: dict[str, Any]
 ) -> Draft:
@@ -68,8 +83,9 @@ async def _check_manuscript(
         raise DeadEnd("The evidence contradicted every claim of the draft. Try a stronger model.")
 
     draft.title = draft.title or (previous.title if previous else plain_plan().title)
-    # A brief stays extractive only while people do no more than cut from it.
-    only_cut = by_person and not any(sentence.by_person for sentence in draft.sentences)
+    # A brief stays extractive only while changes do no more than cut from it.
+    quoted = {s.text for s in previous.sentences if not s.by_person} if previous else set()
+    only_cut = all(s.text in quoted and not s.by_person for s in draft.sentences)
     draft.extractive = previous.extractive and only_cut if previous else run.strategy.extractive
     if previous:
         inherit(draft, previous, by_person)
@@ -164,18 +180,28 @@ async def settle(state: PipelineState) -> Command[Literal["check", "revise", "__
 async def revise(state: PipelineState) -> PipelineState:
     run, change = current_run(), state["change"] or {}
     draft = await run.ledger.load_draft(state["revision"])
-    text, by_people = write_manuscript(draft), [s for s in draft.sentences if s.by_person]
-    comment, sections = change["comment"], change["value"]["sections"]
     try:
-        own = await run.strategy.revise(text, comment, sections)
-        revised = own or await revising.revise(text, comment, sections, by_people)
-        failure = "" if revised.strip() != text.strip() else "The model changed nothing."
+        async with run.budget.in_time():
+            revised = await _rewrite(run, draft, change["comment"], Changes(**change["value"]))
+        is_same = revised.strip() == write_manuscript(draft).strip()
+        failure = "The model changed nothing." if is_same else ""
     except FootnoteError as error:
         # Failing here would keep the reviewers from the draft that they already had.
         revised, failure = "", str(error)
     if failure:
         run.emit("warning", f"The draft comes back unchanged. {failure}", "reviser")
     return {"manuscript": revised, "change": change | {"failure": failure}}
+
+
+async def _rewrite(run: Run, draft: Draft, comment: str, changes: Changes) -> str:
+    draft = await revising.revise_sentences(draft, changes.comments)
+    if not draft.sentences:
+        raise FootnoteError("Nothing would be left of the draft. Reject it, and ask anew.")
+    text, by_people = write_manuscript(draft), [s for s in draft.sentences if s.by_person]
+    if not comment and not changes.sections:
+        return text
+    own = await run.strategy.revise(text, comment, changes.sections)
+    return own or await revising.revise(text, comment, changes.sections, by_people)
 
 
 def _roles(run: Run) -> list[str]:

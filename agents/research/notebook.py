@@ -48,7 +48,9 @@ class Notebook:
 
     @property
     def notes(self) -> list[Note]:
-        return self._ledger.research_notes
+        """All but those that rest on a banned source."""
+        notes, banned = self._ledger.research_notes, self._ledger.evidence.banned_passages
+        return [note for note in notes if banned.isdisjoint(note.passages)] if banned else notes
 
     def take(
         self,

@@ -155,7 +155,8 @@ class Pages:
         run = self._run
         hit = Hit(**run.journal.clean(hit.model_dump()))
         parts = [Part(**run.journal.clean(vars(part))) for part in parts]
-        if not (parts := [part for part in parts if part.text.strip()]):
+        parts = [part for part in parts if part.text.strip()]
+        if not parts or run.evidence.is_banned(hit.url, hit.details):
             return []
         known = run.evidence.last_passage
         origin, passages = run.evidence.add(hit.url, hit.title, parts, hit.details, chart)

@@ -186,7 +186,7 @@ class Research:
         if all(source.category != "documents" for source in self.sources.chosen.values()):
             return []
         outcome = await run.journal.once(Step("tool", "search_documents", "checker", text), search)
-        return [run.evidence.passages[number] for number in outcome["passages"]]
+        return run.evidence.numbered(outcome["passages"])
 
     async def use(
         self,
@@ -230,11 +230,13 @@ class Research:
         if decision.action == "edit":
             arguments = arguments.model_validate(decision.value)
         step = Step("tool", tool, agent, arguments.model_dump(mode="json"))
+        # What the same call showed before a ban may quote the banned source.
+        salt = (scope, decision.key, *run.banned)
         try:
-            outcome = await run.journal.once(step, answer, scope, decision.key)
+            outcome = await run.journal.once(step, answer, *salt)
         except FootnoteError as error:
             return Findings([], run.config.redact(str(error)))
-        return Findings([run.evidence.passages[n] for n in outcome["passages"]], outcome["text"])
+        return Findings(run.evidence.numbered(outcome["passages"]), outcome["text"])
 
     def best(self, queries: Sequence[str], limit: int) -> list[Passage]:
         """The stored passages that best serve these queries, in turn. It searches no source."""
@@ -251,7 +253,7 @@ class Research:
         rankings = [
             self.best(opening, limit),
             self.best(sorted(found.keys() - opening), limit),
-            [run.evidence.passages[n] for n in in_turns(outcome["passages"] for outcome in told)],
+            run.evidence.numbered(in_turns(outcome["passages"] for outcome in told)),
         ]
         best = fuse(run.evidence, [in_turns(rankings)], limit)
         return best or list(run.evidence.passages.values())[:limit]

@@ -68,9 +68,10 @@ class Trails:
             query = Query(text=wordings[language], language=language, limit=limit, **filters)
             hits = await self.sources.search(source, query, agent)
             trail["answered"] |= hits is not None
-            web = (hit for hit in hits or [] if hit.url.startswith(("http://", "https://")))
+            hits = [hit for hit in hits or [] if not run.evidence.is_banned(hit.url, hit.details)]
+            web = (hit for hit in hits if hit.url.startswith(("http://", "https://")))
             trail["listed"] += [f"{hit.url} {hit.title[:80]}".strip() for hit in web]
-            for hit in (hits or [])[: limit if own else PAGES_PER_QUERY]:
+            for hit in hits[: limit if own else PAGES_PER_QUERY]:
                 if not hit.url.startswith(("http://", "https://")):
                     trail["passages"] += [p.number for p in self.pages.keep(hit, agent)]
                     continue
@@ -114,6 +115,6 @@ class Trails:
         )
         # Hits in the user's files were ranked against all of those files, which says more
         # than a second ranking among the few passages that are stored here.
-        direct = [evidence.passages[number] for number in trail["passages"]]
+        direct = evidence.numbered(trail["passages"])
         read = fuse(evidence, [in_turns(pages), matching], limit)
         return (in_turns([direct, read]) if trail["urls"] else direct + read)[:limit]

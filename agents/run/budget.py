@@ -92,6 +92,20 @@ class Budget:
         return self.tokens_left < BARE_WRITING.tokens(words) or calls < BARE_WRITING.calls(words)
 
     @asynccontextmanager
+    async def in_time(self, *, afresh: bool = False) -> AsyncIterator[None]:
+        """Stop what runs inside once the run's minutes are over. `afresh` counts them from now."""
+        minutes = self.limits.minutes
+        try:
+            async with asyncio.timeout(minutes * 60 - (0 if afresh else self.seconds)) as deadline:
+                yield
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            raise LimitExceeded(
+                f"The run took over {minutes:g} minutes (FOOTNOTE_MAX_RUN_MINUTES)."
+            ) from None
+
+    @asynccontextmanager
     async def reserve(self, model: str, read: int, written: int) -> AsyncIterator[None]:
         """Hold the most that a call can use, or refuse it."""
         tokens, cost = read + written, cost_of(self._config, model, read, written) or 0

@@ -29,6 +29,7 @@ class Commission:
             f"Today is {self.today.isoformat()}.",
             earlier and f"Earlier questions: {' / '.join(earlier)}",
             f"Request: {self.question}",
+            self.request.standing_instructions,
             brief.audience and f"Readers: {brief.audience}",
             brief.form and f"Wishes on form: {'; '.join(brief.form)}",
             brief.items and "Checklist:",

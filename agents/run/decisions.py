@@ -56,8 +56,18 @@ class Decision(BaseModel):
         return self.action == "approve" and self.value == {"always": True}
 
 
-def validate(gate: str, payload: dict[str, Any], action: str, comment: str, value: Any) -> Any:
-    """Return the value in the form that the run expects, or say what is wrong with it."""
+def validate(
+    gate: str,
+    payload: dict[str, Any],
+    action: str,
+    comment: str,
+    value: Any,
+    attached: dict[str, Any] | None = None,
+) -> Any:
+    """Return the value in the form that the run expects, or say what is wrong with it.
+
+    `attached` is what else a request for changes carries, and may be all that it asks.
+    """
     if action not in ACTIONS[gate]:
         raise InvalidDecision(f"The {gate} gate takes one of: {', '.join(ACTIONS[gate])}.")
     match gate, action:
@@ -76,7 +86,7 @@ def validate(gate: str, payload: dict[str, Any], action: str, comment: str, valu
         case "draft", "edit":
             return _manuscript(value)
         case _, "revise":
-            return _changes(comment, value, payload.get("sections", []))
+            return _changes(comment, value, payload.get("sections", []), attached or {})
     if value is not None:
         raise InvalidDecision(f"To {action}, send no value. Use edit to change something.")
     return None
@@ -145,7 +155,9 @@ def _manuscript(value: Any) -> str:
     return value.replace("\r\n", "\n")
 
 
-def _changes(comment: str, value: Any, headings: list[str]) -> dict[str, Any]:
+def _changes(
+    comment: str, value: Any, headings: list[str], attached: dict[str, Any]
+) -> dict[str, Any]:
     sections = value.get("sections") if isinstance(value, dict) else {} if value is None else None
     if not isinstance(sections, dict) or not all(isinstance(v, str) for v in sections.values()):
         raise InvalidDecision('Name single sections as {"sections": {"Heading": "comment"}}.')
@@ -153,6 +165,6 @@ def _changes(comment: str, value: Any, headings: list[str]) -> dict[str, Any]:
         known = "; ".join(headings) or "none"
         raise InvalidDecision(f"There is no section {unknown[0]!r}. The sections are: {known}.")
     asked = {heading: note.strip() for heading, note in sections.items() if note.strip()}
-    if not asked and not comment.strip():
+    if not (asked or attached or comment.strip()):
         raise InvalidDecision("Say in a comment what should change.")
-    return {"sections": asked}
+    return {"sections": asked} | attached

@@ -28,6 +28,7 @@ class Request(BaseModel):
 
     `inferred` names those of `words`, `language` and `file_name` that no field gave, and that the
     brief may therefore read anew. `today` is the day of filing, so that prompts stay the same.
+    `instructions` are its `template`'s, and `banned` the sources banned in what it follows up.
     An audit checks a person's document, and runs no strategy.
     """
 
@@ -48,6 +49,9 @@ class Request(BaseModel):
     history: list[Turn] = []
     memory: dict[str, Any] = {}
     headings: list[str] = []
+    template: str = ""
+    instructions: str = ""
+    banned: list[str] = []
     inferred: list[str] = []
     is_audit: bool = False
     today: date = Field(default_factory=date.today, exclude=True)
@@ -61,6 +65,12 @@ class Request(BaseModel):
         """A short format has no executive summary and no sections."""
         is_small = self.words is None or self.words < SECTIONED_WORDS
         return bool(self.bullets) or (is_small and not self.headings)
+
+    @property
+    def standing_instructions(self) -> str:
+        """The template's instructions as a prompt gives them, or an empty string."""
+        lead = "Standing instructions, which hold unless the request says otherwise:"
+        return self.instructions and f"{lead}\n{self.instructions}"
 
     @property
     def language_name(self) -> str:

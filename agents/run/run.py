@@ -20,6 +20,7 @@ from agents.research.queries import opening_queries
 from agents.research.research import Research
 from agents.run.brief import Brief, Item
 from agents.run.budget import Budget
+from agents.run.changes import banned_by
 from agents.run.commission import Commission
 from agents.run.depth import EFFORTS
 from agents.run.gates import Gates
@@ -50,6 +51,8 @@ class Run:
         self.request, self.registry, self.ledger = request, registry, ledger
         self.config = registry.config
         self.evidence = ledger.evidence
+        self.banned = sorted({*request.banned, *banned_by(ledger.decisions.values())})
+        self.evidence.ban(self.banned)
         self.budget = Budget(request, self.config, ledger)
         self.journal = Journal(self.config, ledger, self.budget)
         self.gates = Gates(request.gates, ledger, self.journal)

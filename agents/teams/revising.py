@@ -1,21 +1,75 @@
-"""Changing a draft as a reviewer asks. Sections that are not concerned stay word for word."""
+"""Changing a draft as a reviewer asks. What is not concerned stays word for word."""
 
 from collections.abc import Sequence
 
 from agents.concurrency import together
-from agents.errors import BadReply
-from agents.paper.draft import Sentence
+from agents.errors import BadReply, FootnoteError
+from agents.paper.banning import rests_on, without_banned
+from agents.paper.draft import Draft, Sentence, by_unique_id
 from agents.paper.manuscript import manuscript_title, manuscript_words, split_sections
 from agents.research.ranking import in_turns
+from agents.run.changes import SentenceComment
 from agents.run.run import current_run
 from agents.run.wishes import read_wishes
 from agents.teams.workers import look_into
+from agents.writing import prompts
 from agents.writing.drafting import join_sections
 from agents.writing.length import is_over, trim
 from agents.writing.rewriting import name_for, rewrite_section
 from agents.writing.scope import AGENT, ask_scope, length_asked, settle_scope
+from agents.writing.sentences import AT_ONCE, MOST_QUERIES, Job, patch_sentences, searches_for
 
 NEW_PASSAGES, ROOM_FOR_NEWS = 12, 40
+MOST_WISHES, WISH_CHARS = 12, 500
+
+
+async def revise_sentences(previous: Draft, comments: Sequence[SentenceComment]) -> Draft:
+    """Follow the comments on single sentences, and replace or remove what a ban left baseless."""
+    run, draft = current_run(), previous.model_copy(deep=True)
+    banned = run.evidence.banned_passages
+    jobs = []
+    for name, sentence in by_unique_id(draft.sentences).items():
+        wishes = [comment.text for comment in comments if comment.sentence_id == name]
+        # A person's words stay, unless a comment is about them. They only lose their citation.
+        needs_source = rests_on(sentence, banned) and bool(wishes or not sentence.by_person)
+        if wish := "\n".join(wishes + [prompts.ANOTHER_SOURCE] * needs_source):
+            jobs.append(Job(sentence, wish, [], needs_source))
+    if jobs and run.config.has_model and (comments or not draft.extractive):
+        try:
+            await _patch(draft, jobs)
+        except FootnoteError as error:
+            if comments:
+                raise
+            run.emit("fallback", f"The banned source's claims are removed. {error}", AGENT)
+    return without_banned(draft, banned)
+
+
+async def _patch(draft: Draft, jobs: list[Job]) -> None:
+    run = current_run()
+    try:
+        queries = await searches_for(run.fast_model, draft.title, jobs)
+    except BadReply as error:
+        run.emit("fallback", f"The comments are applied as they stand. {error}", AGENT)
+        queries = []
+    baseless = [job.sentence.text for job in jobs if job.needs_source]
+    queries = queries or [text[:100] for text in baseless[:MOST_QUERIES]]
+    wishes = (f"“{job.sentence.text}” {job.wish}"[:WISH_CHARS] for job in jobs[:MOST_WISHES])
+    fresh = await _look_up("\n".join(wishes), queries) if queries else []
+    for job in jobs:
+        matching = run.evidence.search(f"{job.sentence.text} {job.wish}", 3)
+        own = run.evidence.numbered(job.sentence.passages)
+        job.passages = [p.number for p in own] + in_turns([[p.number for p in matching], fresh])
+    done = await patch_sentences(run.material(prompts=2 + len(jobs) // AT_ONCE), draft, jobs)
+    run.emit("thought", f"Went over {len(done)} of {len(jobs)} sentences.", AGENT)
+
+
+async def _look_up(wishes: str, queries: list[str]) -> list[int]:
+    """Research what a change needs, and return the passages found."""
+    run = current_run()
+    await look_into(f"Find what this change to the report needs: {wishes}", queries, AGENT)
+    await run.research.pages.stop()
+    noted = in_turns(note.passages for note in run.notebook.notes[::-1] if note.agent == AGENT)
+    return noted + [passage.number for passage in run.research.best(queries, NEW_PASSAGES)]
 
 
 async def revise(
@@ -37,11 +91,7 @@ async def revise(
 
     fresh: list[int] = []
     if queries := scope.queries if reading else [run.topic]:
-        wishes = "; ".join(filter(None, [comment, *notes.values()]))
-        await look_into(f"Find what this change to the report needs: {wishes}", queries, AGENT)
-        await run.research.pages.stop()
-        noted = in_turns(note.passages for note in run.notebook.notes[::-1] if note.agent == AGENT)
-        fresh = noted + [passage.number for passage in run.research.best(queries, NEW_PASSAGES)]
+        fresh = await _look_up("; ".join(filter(None, [comment, *notes.values()])), queries)
 
     material = run.material(prompts=2 + len(scope.headings))
     present = sum(manuscript_words(body) for h, body in sections if h in scope.general)

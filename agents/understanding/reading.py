@@ -44,6 +44,10 @@ async def read_request(
     """`question` is the request's own, with any clarification."""
     lines = [f"Today is {request.today:%d %B %Y}.", *earlier_questions(request)]
     lines.append(f"Request: {question}")
+    if request.template and request.headings:
+        lines.append(f"Its sections, which the items must fill: {'; '.join(request.headings)}")
+    if request.instructions:
+        lines.append(request.standing_instructions)
     if "language" in request.inferred and not request.history:
         lines.append("Write the question and the items in the language of the report.")
     else:

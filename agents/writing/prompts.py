@@ -118,6 +118,24 @@ queries: keyword searches for new facts that any of the changes needs; none if t
 wording.
 reword: the numbers of the sentences by people that the reviewer asks to have changed or removed."""
 
+SENTENCE_SEARCHES = """\
+You are an editor, and a reviewer asks for changes to single sentences of a report. Reply in JSON.
+queries: keyword searches for the facts that the changes need, and for those that need another \
+source; none if the changes are only about wording."""
+
+SENTENCES = f"""\
+You change single sentences of a research report as its reviewer asks. The text around them stays \
+as it is, so the new words must fit in its place. Reply in JSON: patches, one for each sentence. \
+Each has `sentence`, its number, and `replace`: the new text in Markdown with its markers, which \
+may be several sentences, or empty to delete it. Replace a table's row by whole rows. Change no \
+more than is asked, and if the passages do not allow a change, give the sentence back as it is.
+{CITING}"""
+
+ANOTHER_SOURCE = (
+    "Its source may no longer be used. Keep only what the passages here show, with their figures "
+    "and their markers. Delete it if they show none of it."
+)
+
 NAME = "You name a part of a report. Reply in JSON: name, a few words long."
 
 COMPARE = """\

@@ -89,7 +89,7 @@ def _restore(draft: Draft, own: Sequence[Sentence]) -> str:
     for sentence in own:
         free = [s for s in draft.sentences if not any(s is other for other in taken)]
         if twin := _likest(sentence, [s for s in free if type(s) is type(sentence)], ALIKE):
-            for holder in (holder for block in draft.blocks for holder in _holders(block)):
+            for holder in (holder for block in draft.blocks for holder in holders(block)):
                 holder[:] = [sentence if s is twin else s for s in holder]
         elif isinstance(sentence, Row) and (table := _table_for(sentence, draft)):
             table.rows.append(sentence)
@@ -99,7 +99,8 @@ def _restore(draft: Draft, own: Sequence[Sentence]) -> str:
     return write_manuscript(draft).strip()
 
 
-def _holders(block: Block) -> list[list[Sentence]]:
+def holders(block: Block) -> list[list[Sentence]]:
+    """The block's own lists of sentences, to change in place."""
     match block:
         case Paragraph():
             return [block.sentences]
