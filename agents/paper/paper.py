@@ -48,7 +48,10 @@ class Citation(NamedTuple):
 
 
 class Paper(BaseModel):
-    """`sha256` is set once the paper is published; with no `sign_offs` it is then unsigned."""
+    """`sha256` is set once the paper is published; with no `sign_offs` it is then unsigned.
+
+    `edition` is its number from then on, and `correction` the reason for it, if it is one.
+    """
 
     draft: Draft
     question: str
@@ -58,6 +61,8 @@ class Paper(BaseModel):
     passages: dict[int, Passage]
     sign_offs: list[SignOff] = []
     sha256: str = ""
+    edition: int = 0
+    correction: str = ""
 
     def printable(self) -> "Paper":
         """A copy that is safe to lay out. An exporter starts with it.
@@ -214,8 +219,12 @@ class Paper(BaseModel):
             role = f" ({sign_off.role})" if sign_off.role else ""
             comment = f": “{sign_off.comment}”" if sign_off.comment else ""
             lines.append(self.label("approved", name=sign_off.name + role, date=when) + comment)
+        lines = lines or [self.label("unsigned")]
+        if self.edition > 1:
+            reason = f": “{self.correction}”" if self.correction else ""
+            lines.append(self.label("edition", number=self.edition) + reason)
         return [
-            *map(one_line, lines or [self.label("unsigned")]),
+            *map(one_line, lines),
             self.label("revision", number=self.revision),
             f"{self.label('checksum')}: {self.sha256}",
         ]

@@ -16,6 +16,7 @@ from agents.run.decisions import Gate
 from agents.run.depth import Depth
 from reports import models
 from reports.workflow import access, privacy
+from reports.workflow.editions import shown_draft
 
 Json = dict[str, Any]
 
@@ -67,6 +68,18 @@ class Brief(BaseModel):
     )
 
 
+class Withdrawal(BaseModel):
+    by: str
+    reason: str
+    at: datetime
+
+
+class Reissue(BaseModel):
+    kind: models.Reissue.Kind
+    outcome: models.Reissue.Outcome = Field(description="`open` until it has ended.")
+    message: str = Field(description="Why it made no edition, if it made none.")
+
+
 class Report(BaseModel):
     id: UUID
     question: str
@@ -78,14 +91,22 @@ class Report(BaseModel):
     depth: Depth
     brief: Brief
     gates: list[Gate] = Field(description="Those asked for, and those that the site requires.")
-    status: models.Status
+    status: models.Status = Field(
+        description="It follows a correction or a refresh too, and is `done` however that ends."
+    )
+    edition: int | None = Field(description="The latest that is published, which `text` is.")
+    reissue: Reissue | None = Field(description="The latest correction or refresh.")
+    withdrawn: Withdrawal | None
     error: str = Field(description="Why it failed. Empty in any other status.")
     seconds: float = Field(description="Running time, without waits for people.")
     usage: Usage
     sources: list[Source] = Field(
         description="All that it read, or only what it cites if some is private to you."
     )
-    revision: int | None = Field(description="The latest draft, which `claims` come from.")
+    revision: int | None = Field(
+        description="The draft that `claims` come from: the latest edition's, or the latest "
+        "draft if there is no edition, or if you own or review one that is under way."
+    )
     claims: list[Claim]
     tally: dict[ClaimKind, Tally] = Field(description="For each kind that `claims` holds.")
     check_failed: bool = Field(description="Whether the check left claims unchecked by failing.")
@@ -110,19 +131,23 @@ def report_json(report: models.Report, reader: models.User | None) -> Json:
 
 def reports_json(ids: Sequence[UUID], reader: models.User | None) -> list[Json]:
     """Reads rows as plain values: a page holds thousands, and models would triple the time."""
-    drafts = models.Revision.objects.filter(report=OuterRef("pk"), kind=models.Revision.Kind.DRAFT)
+    reissues = models.Reissue.objects.filter(report=OuterRef("pk")).order_by("-pk")
     rows = {
         row["id"]: row
         for row in models.Report.objects.filter(pk__in=ids)
-        .annotate(draft_id=Subquery(drafts.order_by("-number").values("pk")[:1]))
+        .annotate(draft_id=shown_draft(reader), reissue_id=Subquery(reissues.values("pk")[:1]))
         .annotate(is_open=ExpressionWrapper(access.open_to(reader), BooleanField()))
         .values(
             *("id", "question", "title", "strategy", "parameters", "status", "error", "seconds"),
             *("usage", "parent_id", "comparison_id", "created_at", "finished_at", "draft_id"),
             *("owner__username", "document__file_name", "document__text", "document__sha256"),
-            *("document__sign_offs", "is_open", "brief"),
+            *("document__sign_offs", "is_open", "brief", "document__number", "reissue_id"),
+            *(f"document__withdrawal__{name}" for name in Withdrawal.model_fields),
         )
     }
+    latest = models.Reissue.objects.filter(pk__in=[row["reissue_id"] for row in rows.values()])
+    for reissue in latest.values("report", *Reissue.model_fields):
+        rows[reissue.pop("report")]["reissue"] = reissue
     sources, drafted = _sources(ids), _drafts([row["draft_id"] for row in rows.values()])
     return [
         _report(rows[pk], sources[pk], drafted[rows[pk]["draft_id"]]) for pk in ids if pk in rows
@@ -134,11 +159,14 @@ def moment(when: datetime | None) -> str | None:
 
 
 def _report(row: Any, sources: list[Json], draft: Json) -> Json:
-    asked = row["parameters"]
+    asked, reissue = row["parameters"], row.get("reissue")
     if not row["is_open"]:
         cited = {passage["url"] for claim in draft["claims"] for passage in claim["passages"]}
         sources = [source for source in sources if source["url"] in cited]
         row |= {"error": privacy.veiled_error(row["error"])}
+        if reissue and reissue["outcome"] == models.Reissue.Outcome.FAILED:
+            reissue["message"] = privacy.FAILURE
+    withdrawal = {name: row[f"document__withdrawal__{name}"] for name in Withdrawal.model_fields}
     nothing = {"calls": 0, "input_tokens": 0, "output_tokens": 0, "cost": 0.0, "agents": {}}
     return {
         "id": str(row["id"]),
@@ -157,6 +185,9 @@ def _report(row: Any, sources: list[Json], draft: Json) -> Json:
         },
         "gates": asked.get("gates", []),
         "status": row["status"],
+        "edition": row["document__number"],
+        "reissue": reissue,
+        "withdrawn": withdrawal | {"at": moment(withdrawal["at"])} if withdrawal["at"] else None,
         "error": row["error"],
         "seconds": row["seconds"],
         "usage": nothing | row["usage"],
@@ -175,7 +206,7 @@ def _report(row: Any, sources: list[Json], draft: Json) -> Json:
 
 def _sources(report_ids: Sequence[UUID]) -> dict[UUID, list[Json]]:
     found = defaultdict(list)
-    sources = models.Source.objects.filter(report__in=report_ids)
+    sources = models.Source.objects.filter(report__in=report_ids, is_current=True)
     for report_id, url, title in sources.values_list("report_id", "url", "title"):
         found[report_id].append({"url": url, "title": title})
     return found

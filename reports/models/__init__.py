@@ -2,11 +2,12 @@ from reports.models.accounts import Invitation, Token, User
 from reports.models.approvals import Approval, HistoryEntry, Role, Sighting
 from reports.models.collections import Chunk, Collection, File, VectorBlock
 from reports.models.comments import Comment
+from reports.models.editions import Document, Reissue, Schedule, Withdrawal
 from reports.models.evidence import Note, Passage, Source
 from reports.models.grants import Grant, GrantChange
 from reports.models.notifications import Notification
 from reports.models.reports import ACTIVE, UNFINISHED, Comparison, Event, Report, Status
-from reports.models.revisions import Claim, Document, Revision
+from reports.models.revisions import Claim, Revision
 from reports.models.runs import Checkpoint, Pace, Spending, Step, Worker
 from reports.models.site import Letterhead, Policy, RequiredRole, StoredSetting
 from reports.models.templates import Template
@@ -34,10 +35,12 @@ __all__ = [
     "Pace",
     "Passage",
     "Policy",
+    "Reissue",
     "Report",
     "RequiredRole",
     "Revision",
     "Role",
+    "Schedule",
     "Sighting",
     "Source",
     "Spending",
@@ -48,5 +51,6 @@ __all__ = [
     "Token",
     "User",
     "VectorBlock",
+    "Withdrawal",
     "Worker",
 ]

@@ -17,6 +17,11 @@ class Source(models.Model):
     title = models.TextField()
     details = models.JSONField(default=dict, blank=True)
     fetched_at = models.DateTimeField()
+    is_current = models.BooleanField(
+        default=True,
+        db_default=True,
+        help_text="Not if a refresh has read it anew, or its edition is not published.",
+    )
 
     class Meta:
         ordering = ["number"]

@@ -13,6 +13,7 @@ from reports.models.collections import Collection
 
 if TYPE_CHECKING:
     from agents.run.request import Request
+    from reports.models.editions import Reissue, Withdrawal
 
 
 class Status(models.TextChoices):
@@ -73,6 +74,16 @@ class Report(models.Model):
     )
     shared_groups = models.ManyToManyField("auth.Group", blank=True, related_name="shared_reports")
 
+    # It stays while the status follows the work on the next edition. Were it unique,
+    # SQLite would add it by rebuilding the table, without the triggers of the library's search.
+    document = models.ForeignKey(
+        "Document",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The latest edition.",
+    )
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
     error = models.TextField(blank=True)
     seconds = models.FloatField(default=0, help_text="Running time, without waits for people.")
@@ -109,6 +120,18 @@ class Report(models.Model):
     @property
     def is_unfinished(self) -> bool:
         return self.status in UNFINISHED
+
+    @property
+    def open_reissue(self) -> "Reissue | None":
+        is_possible = self.document_id and self.is_unfinished
+        return self.reissues.filter(outcome="open").first() if is_possible else None
+
+    @property
+    def withdrawal(self) -> "Withdrawal | None":
+        from reports.models.editions import Withdrawal
+
+        found = Withdrawal.objects.filter(document=self.document_id)
+        return found.first() if self.document_id else None
 
     @property
     def can_retry(self) -> bool:

@@ -1,4 +1,4 @@
-"""Plans and drafts, their claims, and the published document."""
+"""Plans and drafts, and their claims."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -87,18 +87,3 @@ class Claim(models.Model):
 
     def __str__(self) -> str:
         return self.text
-
-
-class Document(Immutable):
-    """The published whitepaper. `sha256` covers `text` up to its sign-off block."""
-
-    report = models.OneToOneField(Report, models.CASCADE, related_name="document")
-    revision = models.OneToOneField(Revision, models.CASCADE, related_name="document")
-    file_name = models.CharField(max_length=200)
-    text = models.TextField()
-    sha256 = models.CharField(max_length=64)
-    sign_offs = models.JSONField(default=list, blank=True)
-    published_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return self.file_name

@@ -8,6 +8,7 @@ from agents.paper.manuscript import write_manuscript
 from agents.run.request import Turn
 from reports.models import Collection, File, Note, Passage, Report, Source
 from reports.workflow.orders import DOCUMENTS
+from reports.workflow.papers import edition_of
 
 REMEMBERED_TURNS = 6
 
@@ -21,17 +22,17 @@ class Inheritance:
         rows = files.values_list("collection", "name", "created_at")
         # A replacement is a new row, so it is younger than what was read from the old one.
         self._stored_at = {f"doc:{collection}/{name}": at for collection, name, at in rows}
-        self._sources = list(filter(self._is_current, parent.sources.all()))
-        passages = Passage.objects.filter(source__report=parent).select_related("source")
+        self._sources = list(filter(self._is_current, parent.sources.filter(is_current=True)))
+        current = Passage.objects.filter(source__report=parent, source__is_current=True)
+        passages = current.select_related("source")
         kept = {source.pk for source in self._sources}
         self._passages = {p.number: p for p in passages if p.source_id in kept}
         self._is_whole = len(self._passages) == len(passages)
 
     def history(self) -> list[Turn]:
         parent = self._parent
-        last = Turn(
-            question=parent.question, answer=write_manuscript(parent.document.revision.draft)
-        )
+        answer = write_manuscript(edition_of(parent).revision.draft)
+        last = Turn(question=parent.question, answer=answer)
         turns = [*parent.request.history, last][-REMEMBERED_TURNS:]
         return [turn.model_copy(update={"answer": self._unmarked(turn.answer)}) for turn in turns]
 

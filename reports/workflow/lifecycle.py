@@ -67,7 +67,8 @@ def rename(user: User, report: Report, title: str) -> Report:
         raise Invalid(f"Give a name of 1 to {LONGEST_TITLE} characters.", "title")
     report = records.locked(report.pk)
     report.title = title
-    index(report, report.revisions.filter(kind=Revision.Kind.DRAFT).last())
+    drafts = report.revisions.filter(kind=Revision.Kind.DRAFT)
+    index(report, report.document.revision if report.document else drafts.last())
     return report
 
 

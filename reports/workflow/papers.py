@@ -8,10 +8,12 @@ from django.utils.text import slugify
 
 from agents.errors import ConfigError
 from agents.kit.contracts import Exporter
+from agents.paper.draft import Paragraph, Sentence
 from agents.paper.exposure import without_hidden
 from agents.paper.paper import Paper, SignOff
+from agents.paper.plain import one_line
 from reports.configuration.current import current_registry
-from reports.models import Approval, Claim, Document, Passage, Report, Revision, User
+from reports.models import Approval, Claim, Document, Passage, Reissue, Report, Revision, User
 from reports.workflow import privacy, records, states
 from reports.workflow.errors import Conflict, Invalid
 from reports.workflow.lifecycle import LONGEST_TITLE, index
@@ -30,19 +32,22 @@ class Download:
 def save_revision(
     report: Report, kind: str, key: str, content: dict[str, Any], edit: str
 ) -> Revision:
-    """Store a revision once. `edit` is the key of the approval at which a person wrote it."""
+    """Store a revision once. `edit` is the key of the approval or correction that wrote it."""
     if known := report.revisions.filter(key=key).first():
         return known
     approval = report.approvals.filter(key=edit).first() if edit else None
+    reissue = report.open_reissue
+    corrector = reissue.author if reissue and edit == reissue.key else None
     revision = report.revisions.create(
         kind=kind,
         key=key,
         number=report.revisions.filter(kind=kind).count() + 1,
         content=content,
-        author=approval.decided_by if approval else None,
+        author=approval.decided_by if approval else corrector,
     )
     if kind == Revision.Kind.DRAFT:
         _save_claims(revision)
+    if kind == Revision.Kind.DRAFT and not reissue:
         report.title = report.title or revision.draft.title[:LONGEST_TITLE]
         index(report, revision)
     if kind != Revision.Kind.MANUSCRIPT:
@@ -66,7 +71,7 @@ def paper_of(revision: Revision, reader: User | None = None) -> Paper:
         draft = without_hidden(draft, privacy.hidden_passages(reader, revision.report))
     passages = Passage.objects.filter(source__report=revision.report_id, number__in=draft.cited)
     rows = list(passages.select_related("source"))
-    document = Document.objects.filter(revision=revision).first()
+    document = Document.objects.filter(revision=revision).defer("text").first()
     return Paper(
         draft=draft,
         question=revision.report.question,
@@ -76,11 +81,13 @@ def paper_of(revision: Revision, reader: User | None = None) -> Paper:
         passages={row.number: row.as_record() for row in rows},
         sign_offs=document.sign_offs if document else [],
         sha256=document.sha256 if document else "",
+        edition=document.number if document else 0,
+        correction=document.reissue.reason if document and document.reissue else "",
     )
 
 
 def publish(report: Report, number: int) -> Document:
-    """Store the whitepaper and end the report. Hold the report's lock."""
+    """Store the next edition and end the report. Hold the report's lock."""
     revision = report.revisions.get(kind=Revision.Kind.DRAFT, number=number)
     approved = revision.approvals.filter(status=Approval.Status.APPROVED)
     request = report.request
@@ -90,6 +97,9 @@ def publish(report: Report, number: int) -> Document:
 
     exporter, paper = current_registry().get(Exporter, TEXT), paper_of(revision)
     paper.sha256 = hashlib.sha256(exporter.export(paper)).hexdigest()
+    earlier, reissue = report.document, report.open_reissue
+    paper.edition = earlier.number + 1 if earlier else 1
+    paper.correction = reissue.reason if reissue else ""
     paper.sign_offs = [
         SignOff(
             role=a.role, name=records.signature(a.decided_by), at=a.decided_at, comment=a.comment
@@ -100,35 +110,77 @@ def publish(report: Report, number: int) -> Document:
     from_title = safe_file_name(slugify(paper.draft.title, allow_unicode=True)[:60].strip("-"))
     document = Document.objects.create(
         report=report,
+        number=paper.edition,
         revision=revision,
-        file_name=request.file_name or from_title or "report.txt",
+        reissue=reissue,
+        file_name=earlier.file_name if earlier else request.file_name or from_title or "report.txt",
         text=exporter.export(paper).decode(),
         sha256=paper.sha256,
         sign_offs=[sign_off.model_dump(mode="json") for sign_off in paper.sign_offs],
     )
+    report.document, message = document, f"Published as {document.file_name}."
+    if earlier and reissue:
+        _succeed(earlier, reissue, report, revision)
+        message = f"Edition {document.number} is published."
     records.remember(report, None, "published", revision=revision, comment=document.sha256)
-    states.end(report, states.PUBLISH, f"Published as {document.file_name}.")
+    states.end(report, states.PUBLISH, message)
     return document
 
 
-def download(report: Report, format: str = TEXT, reader: User | None = None) -> Download:
+def _succeed(earlier: Document, reissue: Reissue, report: Report, revision: Revision) -> None:
+    """From now on, follow-ups and the library go by the new edition."""
+    reissue.outcome = Reissue.Outcome.PUBLISHED
+    reissue.save()
+    if reissue.kind == Reissue.Kind.REFRESH:
+        report.sources.update(is_current=False)
+        report.memory = {}
+    report.sources.filter(number__gt=reissue.before["source"]).update(is_current=True)
+    if report.title == earlier.revision.draft.title[:LONGEST_TITLE]:
+        report.title = revision.draft.title[:LONGEST_TITLE]
+    index(report, revision)
+
+
+def edition_of(report: Report, number: int | None = None) -> Document:
+    """That edition, or else the latest."""
+    latest = report.editions.first()
+    if latest is None:
+        raise Conflict(
+            f"This report is {report.status}. It can be downloaded once it is published."
+        )
+    if number is None:
+        return latest
+    if not 0 < number <= latest.number:
+        raise Invalid(f"There is no edition {number}. The latest is {latest.number}.", "edition")
+    return report.editions.get(number=number)
+
+
+def download(
+    report: Report, format: str = TEXT, reader: User | None = None, *, edition: int | None = None
+) -> Download:
+    """A withdrawn report begins with the reason. An `edition` comes as it was signed."""
     try:
         exporter = current_registry().get(Exporter, format)
     except ConfigError as error:
         raise Invalid(str(error), "format") from None
-    document = Document.objects.filter(report=report).first()
-    if document is None:
-        raise Conflict(
-            f"This report is {report.status}. It can be downloaded once it is published."
-        )
-    # The stored text is what was signed, whatever a later exporter would write.
-    content = (
-        document.text.encode()
-        if format == TEXT
-        else exporter.export(paper_of(document.revision, reader))
-    )
-    name = f"{document.file_name.removesuffix('.txt')}.{format}"
-    return Download(name, exporter.media_type, content)
+    document = edition_of(report, edition)
+    paper = paper_of(document.revision, reader)
+    notice = withdrawal_notice(report, paper) if edition is None else ""
+    if format == TEXT:
+        # The stored text is what was signed, whatever a later exporter would write.
+        content = "\n\n".join(filter(None, [notice, document.text])).encode()
+    else:
+        opening = [Paragraph(sentences=[Sentence(text=notice)])] if notice else []
+        paper.draft = paper.draft.model_copy(update={"blocks": [*opening, *paper.draft.blocks]})
+        content = exporter.export(paper)
+    is_superseded = document.pk != report.document_id and edition is not None
+    name = document.file_name.removesuffix(".txt") + f"-edition-{edition}" * is_superseded
+    return Download(f"{name}.{format}", exporter.media_type, content)
+
+
+def withdrawal_notice(report: Report, paper: Paper) -> str:
+    if not (withdrawal := report.withdrawal):
+        return ""
+    return paper.label("withdrawn", date=withdrawal.at.date(), reason=one_line(withdrawal.reason))
 
 
 def _save_claims(revision: Revision) -> None:

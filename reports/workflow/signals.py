@@ -14,3 +14,7 @@ inbox_changed = Signal()
 approval_opened = Signal()
 # The report is done, rejected, failed or cancelled. Arguments: report.
 report_ended = Signal()
+# Likewise. A correction or a refresh has ended with no new edition. Arguments: report, reissue.
+reissue_ended = Signal()
+# Likewise. Arguments: report, withdrawal.
+report_withdrawn = Signal()

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.utils import timezone
 
-from reports.models import ACTIVE, UNFINISHED, Approval, Report, Status
+from reports.models import ACTIVE, UNFINISHED, Approval, Reissue, Report, Status
 from reports.runner.signals import work_arrived
 from reports.workflow import records, signals
 from reports.workflow.errors import Conflict
@@ -30,6 +30,10 @@ PUBLISH = Move("publish", UNFINISHED, Status.DONE)
 REJECT = Move("reject", UNFINISHED, Status.REJECTED)
 CANCEL = Move("cancel", UNFINISHED, Status.CANCELLED)
 FAIL = Move("fail", ACTIVE, Status.FAILED)
+
+# A published report. Whatever comes of the work on its next edition, it is published again.
+REISSUE = Move("be reissued", [Status.DONE], Status.QUEUED)
+STAND = Move("stand", UNFINISHED, Status.DONE)
 
 # An approval
 DECISIONS = {
@@ -63,6 +67,8 @@ def requeue(report: Report, move: Move) -> None:
 
 
 def end(report: Report, move: Move, message: str) -> None:
+    if move is not PUBLISH and (reissue := report.open_reissue):
+        return stand(report, reissue, str(move.target), message)
     error = message if move is FAIL else ""
     make(move, report, finished_at=timezone.now(), error=error, lease="", worker="")
     close_approvals(report, SUSPEND if report.can_retry else SUPERSEDE)
@@ -71,6 +77,28 @@ def end(report: Report, move: Move, message: str) -> None:
         report.checkpoints.all().delete()
     records.log(report, str(move.target), message)
     signals.report_ended.send_robust(Report, report=report)
+
+
+def stand(report: Report, reissue: Reissue, outcome: str, message: str) -> None:
+    """End a correction or a refresh with no new edition."""
+    before, edition = reissue.before, report.editions.defer("text")[0]
+    reissue.outcome, reissue.message = outcome, message
+    reissue.save()
+    restored = {"finished_at": edition.published_at, "brief": before["brief"]}
+    make(STAND, report, lease="", worker="", **restored)
+    close_approvals(report, SUPERSEDE)
+    report.checkpoints.all().delete()
+    if not report.revisions.filter(pk__gt=before["revision"]).exists():
+        # Nothing cites what was read, and a weekly refresh would pile it up.
+        report.sources.filter(number__gt=before["source"]).delete()
+        report.notes.filter(pk__gt=before["note"]).delete()
+    if outcome in (Reissue.Outcome.UNCHANGED, Reissue.Outcome.FAILED):
+        # The cause of a failure is part of the working, which History does not hold.
+        comment = message if outcome == Reissue.Outcome.UNCHANGED else ""
+        records.remember(report, None, f"{reissue.kind}_{outcome}", comment=comment)
+    records.log(report, "edition", message, kind=reissue.kind, outcome=outcome)
+    records.log(report, "done", f"Edition {edition.number} stands.")
+    signals.reissue_ended.send_robust(Report, report=report, reissue=reissue)
 
 
 def close_approvals(report: Report, move: Move, **only: Any) -> None:

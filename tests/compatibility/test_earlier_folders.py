@@ -32,6 +32,8 @@ def test_the_folder_opens_and_its_runs_finish(archive, tmp_path, model, web):
 
         finished = next(report["id"] for report in reports if report["status"] == "done")
         assert desk.api.get(f"/reports/{finished}/download").text == signed
+        assert desk.report(finished)["edition"] == 1
+        assert desk.api.get(f"/reports/{finished}/download?edition=1").text == signed
         assert desk.api.get(f"/reports/{finished}/download?format=md").raise_for_status().text
         assert all(claim["passages"] for claim in desk.report(finished)["claims"])
 
