@@ -74,6 +74,9 @@ class Citer:
         quoted = list(dict.fromkeys(quote.passage for quote in finding.quotes))
         if finding.verdict == "unchecked" and not (cited or quoted):
             return [passage.number for passage in claim.passages]
+        if finding.is_absence and finding.verdict == "supported":
+            # What a search turned up in place of the thing is no evidence for the reader.
+            return list(cited)
         if finding.kind == "assessment" and finding.verdict == "supported":
             # A judgment shows the claims that it rests on, and need not repeat their citations.
             inputs = [i.passage for w in finding.workings for i in w.inputs if i.passage]

@@ -39,13 +39,14 @@ kind: leave it out for a fact or a calculation. Otherwise:
 proposed value. It is supported if it follows reasonably from its basis, with the ordinary \
 reasoning of the field; it need not be the only view, nor stand in a source. It is unsupported if \
 it does not follow, and contradicted if its basis points the other way. Any specific fact inside \
-it (a figure, date, name, event, default or documented behaviour) needs evidence as a fact does.
+it (a figure, date, name, event, default or documented behaviour) needs evidence as a fact does. \
+Merely naming something for the reader to look up states no fact.
 - absence: it says that the sources do not state something. Supported unless a passage states it.
 - remark: it only speaks of the report itself or leads on, and asserts nothing else.
 basis: always. All that decides it, from any passage shown: "P4.2" is sentence <2> of passage P4, \
 "S7" is another statement of the report, and "R" is the request. Prefer passages for facts. For an \
-assessment give the few statements that it depends on, facts first. Never use a doubted statement. \
-The request shows the user's own situation and needs, not facts about the world.
+assessment give the few statements that it depends on, facts first. Never use one that is said to \
+be doubted. The request shows the user's own situation and needs, not facts about the world.
 {_WORKING}
 own: the figures that the report itself proposes, assumes or gives as ranks, such as "30s 2".
 search: if any part of it says that something is not stated, or if evidence is lacking: words to \

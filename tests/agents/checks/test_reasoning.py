@@ -177,6 +177,8 @@ async def test_a_claim_of_absence_is_checked_by_searching(bench, kind, found, ve
     (claim,) = (await verifier.check("The filing gives no head count [P3].")).claims
     assert (claim.verdict, searched) == (verdict, ["staff employees"])
     assert "staff employees" in claim.reason or claim.quotes == [found]
+    if (kind, verdict) == ("absence", "supported"):
+        assert claim.passages == [3]
 
 
 async def test_a_failed_search_confirms_no_absence(bench):
