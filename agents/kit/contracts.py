@@ -114,7 +114,7 @@ class Source(Plugin):
     """The engine queues, paces, times and retries searches: `search` makes one attempt."""
 
     kind = "source"
-    category: ClassVar[Literal["web", "reference", "papers", "patents", "documents"]] = "web"
+    category: ClassVar[Literal["web", "reference", "papers", "patents", "documents", "mcp"]] = "web"
     # Whether it is searched with sentences that describe the ideal source, not with keywords.
     by_meaning: ClassVar[bool] = False
     # The only language in which queries find anything, if there is just one.

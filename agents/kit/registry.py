@@ -112,7 +112,9 @@ class Registry:
 
     def _allows(self, entry: Entry) -> bool:
         listed = self.config.sources
-        unlisted = entry.key.startswith("source:") and listed and entry.name not in listed
+        # The tools of an MCP server, such as mcp:wiki.search, are listed as mcp:wiki.
+        name = entry.name.partition(".")[0]
+        unlisted = entry.key.startswith("source:") and listed and name not in listed
         return entry.key not in self.disabled and not unlisted
 
     def _why_absent(self, kind: type[Plugin], name: str) -> str:

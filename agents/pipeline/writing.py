@@ -36,7 +36,8 @@ async def run_strategy(state: PipelineState) -> PipelineState:
     run = current_run()
     await _open_research(run)
     start = {"question": run.question, "messages": [HumanMessage(run.commission.describe())]}
-    graph = _graph(type(run.strategy), *(entry.plugin for entry in run.registry.entries))
+    tools = (entry.plugin for entry in run.registry.entries if entry.key.startswith("tool:"))
+    graph = _graph(type(run.strategy), *tools)
     result = await graph.ainvoke(start | run.request.memory) or {}
     await run.research.pages.stop()
     run.research.require_evidence()

@@ -11,6 +11,7 @@ from agents.evidence.cutting import cut, cut_shared
 from agents.evidence.records import Chart, Hit, Page, Part, Passage
 from agents.evidence.store import bm25
 from agents.evidence.urls import identity, passes, urls_in
+from agents.mcp.records import PREFIX as MCP
 from agents.run.records import Step
 from agents.web.reader import read_page
 from agents.web.retry import retrying
@@ -48,6 +49,8 @@ class Pages:
                 )
                 return []
             parts = _closest(cut(page), self._run.topic)
+        elif hit.url.startswith(MCP):
+            parts = cut(Page(parts=tuple(parts)))
         return self._store(hit, parts, agent, chart)
 
     def fetch(self, hit: Hit, agent: str) -> asyncio.Task[bool]:

@@ -18,8 +18,10 @@ from agents.research.desk import Desk, View
 from agents.research.pages import Pages
 from agents.research.queries import tidy, translations
 from agents.research.ranking import fuse, in_turns
-from agents.research.sources import Sources
+from agents.research.servers import Servers
+from agents.research.sources import OWN, Sources
 from agents.research.trails import Trail, Trails
+from agents.run.decisions import Decision
 from agents.run.records import Step
 from agents.text.language import detect_language
 
@@ -65,7 +67,7 @@ Outcome = dict[str, Any]
 class Research:
     def __init__(self, run: "Run") -> None:
         self._run = run
-        self.sources, self.pages = Sources(run), Pages(run)
+        self.sources, self.pages, self.servers = Sources(run), Pages(run), Servers(run)
         self._trails = Trails(run, self.sources, self.pages)
         self._desk = Desk(run.ledger, self.pages)
 
@@ -78,8 +80,8 @@ class Research:
 
     @property
     def may_go_out(self) -> bool:
-        """False for a documents-only report, which contacts no service and no page."""
-        outside = (source.category != "documents" for source in self.sources.chosen.values())
+        """False if it draws on documents and MCP servers alone, and so reads no page."""
+        outside = (source.category not in OWN for source in self.sources.chosen.values())
         return any(outside) or not self._run.request.sources
 
     async def search(
@@ -206,6 +208,29 @@ class Research:
 
         return await self.call(tool, arguments, use, agent)
 
+    async def use_server(self, function: str, arguments: dict[str, Any], agent: str) -> Findings:
+        """Call one of the request's MCP tools, by the name that models know it by."""
+        tool = self.servers.chosen[function]
+        if self._is_over_budget():
+            return Findings([], OVER_BUDGET)
+        try:
+            decision = self.servers.permit(tool, arguments, agent)
+        except FootnoteError as error:
+            return Findings([], str(error))
+        if decision.action == "edit":
+            arguments = decision.value
+
+        async def use() -> Outcome:
+            self._run.emit("tool", f"Called {tool.label()}.", agent, arguments=arguments)
+            hits = await self.servers.call(tool, arguments, decision.key, agent)
+            passages = in_turns(self.pages.keep(hit, agent) for hit in hits)
+            shown = self._fitting(passages)
+            left = len(passages) - len(shown)
+            more = f"{left} more passages came back. Use find or read_on." if left else ""
+            return self._outcome(View(shown, after=more))
+
+        return await self._obey(decision, Step("tool", tool.name, agent, arguments), use)
+
     async def call(
         self,
         tool: str,
@@ -217,19 +242,29 @@ class Research:
         """Pass the tools gate, then act once. A failure becomes the agent's observation."""
         run, schema = self._run, lean_schema(type(arguments))
         decision = run.gates.permit(tool, arguments.model_dump(mode="json"), schema, agent)
+        if decision.action == "edit":
+            arguments = arguments.model_validate(decision.value)
+        step = Step("tool", tool, agent, arguments.model_dump(mode="json"))
+        return await self._obey(decision, step, lambda: act(arguments), scope)
+
+    async def _obey(
+        self,
+        decision: Decision,
+        step: Step,
+        act: Callable[[], Awaitable[Outcome]],
+        scope: object = None,
+    ) -> Findings:
+        run = self._run
         if decision.action == "reject":
             return Findings([], f"A reviewer rejected this call. {decision.comment}".strip())
 
         async def answer(_: Step) -> Outcome:
             if decision.action != "respond":
-                return await act(arguments)
+                return await act()
             title = f"Answer from {decision.by}"
             hit = Hit(url=f"answer:{decision.key}/{title}", title=title, text=decision.value)
-            return self._outcome(View(self.pages.keep(hit, agent)))
+            return self._outcome(View(self.pages.keep(hit, step.agent)))
 
-        if decision.action == "edit":
-            arguments = arguments.model_validate(decision.value)
-        step = Step("tool", tool, agent, arguments.model_dump(mode="json"))
         # What the same call showed before a ban may quote the banned source.
         salt = (scope, decision.key, *run.banned)
         try:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from agents.errors import ConfigError, FootnoteError, ServiceError
 from agents.evidence.records import Hit, Query
 from agents.evidence.urls import passes
 from agents.kit.contracts import Source
+from agents.mcp.source import ServerTool
 from agents.run.records import Step
 from agents.web.queues import fair_queue
 from agents.web.retry import retrying
@@ -20,8 +21,13 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+# The categories that are not on the web, and so have no domains or dates to filter by.
+OWN = ("documents", "mcp")
 ATTEMPTS, LONGEST_WAIT = 4, 30
+ATTEMPTS_AT_SERVER = 2
 PATIENCE = 8
+
+Call = Callable[[], Awaitable[list[Hit]]]
 
 
 class Sources:
@@ -41,8 +47,13 @@ class Sources:
                 self._run.journal.emit_once("warning", str(error))
         return sources
 
-    def usable(self) -> dict[str, Source]:
+    def working(self) -> dict[str, Source]:
         return {name: source for name, source in self.chosen.items() if name not in self._unusable}
+
+    def usable(self) -> dict[str, Source]:
+        """Those that take queries. An MCP tool that is no search is only called by agents."""
+        working = self.working().items()
+        return {name: s for name, s in working if not isinstance(s, ServerTool) or s.searches}
 
     def failures(self) -> dict[str, str]:
         """The sources that never answered in this run, each with its last error."""
@@ -57,10 +68,8 @@ class Sources:
         run = self._run
 
         async def search(step: Step) -> list[dict[str, Any]]:
-            hits = await retrying(
-                lambda: self._attempt(source, query), attempts=ATTEMPTS, patience=LONGEST_WAIT
-            )
-            own = source.category == "documents"
+            hits = await self.ask(source, lambda: source.search(query))
+            own = source.category in OWN
             kept = [hit for hit in hits if own or passes(query, hit.url, hit.details)]
             return [hit.model_dump(exclude_defaults=True) for hit in kept[: query.limit]]
 
@@ -76,6 +85,19 @@ class Sources:
         message = f"Searched {source.label()} for “{query.text}”: {len(hits)} found."
         run.journal.emit_once("search", message, agent, hits=len(hits), **data)
         return hits
+
+    async def ask(self, source: Source, call: Call, may_repeat: bool = True) -> list[Hit]:
+        """An MCP server that is down or slow is given up, so that no later call waits for it."""
+        is_server = isinstance(source, ServerTool)
+        attempts = (ATTEMPTS_AT_SERVER if is_server else ATTEMPTS) if may_repeat else 1
+        try:
+            return await retrying(
+                lambda: self._attempt(source, call), attempts=attempts, patience=LONGEST_WAIT
+            )
+        except ServiceError as error:
+            if is_server and error.retry:
+                self._unusable[source.name] = self._run.config.redact(str(error))
+            raise
 
     async def wait_for(
         self, searches: dict[asyncio.Task[None], Source], has_hits: Callable[[], bool], agent: str
@@ -97,7 +119,7 @@ class Sources:
             self._run.journal.record(Step("search", source.name, agent, error=error))
             self._run.journal.emit_once("warning", f"{source.label()} was too slow. {error}", agent)
 
-    async def _attempt(self, source: Source, query: Query) -> list[Hit]:
+    async def _attempt(self, source: Source, call: Call) -> list[Hit]:
         run = self._run
         async with fair_queue(f"source {source.name}", source.concurrency).slot(run.ledger.owner):
             if reason := self._unusable.get(source.name):
@@ -106,7 +128,7 @@ class Sources:
                 await asyncio.sleep(await run.ledger.book_turn(source.name, source.interval))
             try:
                 async with asyncio.timeout(run.config.source_timeout):
-                    return await source.search(query)
+                    return await call()
             except TimeoutError:
                 limit = f"{run.config.source_timeout:g} s (FOOTNOTE_SOURCE_TIMEOUT)"
                 raise ServiceError(f"It did not answer within {limit}.", retry=True) from None

@@ -74,6 +74,8 @@ def validate(
         case (("tools" | "steps"), "approve") if value is not None:
             if value not in ({"always": True}, {"always": False}):
                 raise InvalidDecision('To approve for the rest of the run, send {"always": true}.')
+            if value["always"] and payload.get("once"):
+                raise InvalidDecision("This tool may change things, so each call needs approval.")
             return {"always": bool(value["always"])}
         case _, "respond":
             return _answer(value if value is not None else comment, payload.get("choices") or [])

@@ -33,7 +33,7 @@ class Gates:
         key = key or fingerprint(place(), gate, subject, payload)
         decisions = self._ledger.decisions
         decision = decisions.get(key)
-        if decision is None or decision.action == "superseded":
+        if not payload.get("once") and (decision is None or decision.action == "superseded"):
             standing = (d for d in decisions.values() if (d.gate, d.subject) == (gate, subject))
             decision = next((d for d in standing if d.lasts), decision)
         if decision is None:
@@ -66,3 +66,20 @@ class Gates:
             return Decision(action="approve")
         payload = {"tool": tool, "arguments": arguments, "schema": schema, "agent": agent}
         return self.ask("tools", payload, subject=tool)
+
+    def permit_once(
+        self,
+        tool: str,
+        arguments: dict[str, Any],
+        schema: dict[str, Any],
+        agent: str,
+        *,
+        is_repeat: bool,
+    ) -> Decision:
+        """The same for a call that may change something: it asks even without a tools gate.
+
+        `is_repeat` tells the person that the run has sent the same call before.
+        """
+        payload = {"tool": tool, "arguments": arguments, "schema": schema, "agent": agent}
+        key = fingerprint(place(), "once", tool, arguments)
+        return self.ask("tools", payload | {"once": True, "repeat": is_repeat}, tool, key)

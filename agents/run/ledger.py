@@ -44,6 +44,9 @@ class Ledger(Protocol):
     def stream(self, part: int, heading: str, text: str) -> None:
         """Show a part of the draft as far as it is written. Nothing is stored."""
 
+    async def flush(self) -> None:
+        """Wait until all that is queued so far is stored."""
+
     async def save_revision(
         self, kind: str, key: str, content: dict[str, Any], edit: str = ""
     ) -> int:

@@ -74,6 +74,7 @@ class Run:
         finally:
             await self.research.pages.stop()
             await stop(self._checks)
+            await self.research.servers.close()
             _current.reset(token)
 
     @cached_property

@@ -140,7 +140,7 @@ class _Mind(BaseChatModel):
         run = current_run()
         asked = [str(message.text) for message in messages if isinstance(message, HumanMessage)]
         model = run.fast_model if self.fast else run.model
-        shown = history[turn.since :]
+        known, shown = self._known(), history[turn.since :]
         if shown and turn.remark:
             shown[-1] = replace(shown[-1], result=f"{shown[-1].result}\n\n{turn.remark}")
         try:
@@ -148,7 +148,7 @@ class _Mind(BaseChatModel):
                 self.instructions,
                 "\n\n".join(filter(None, [*asked, turn.context])),
                 shown,
-                [self.functions[name] for name in turn.tools],
+                [known[name] for name in turn.tools],
                 must_call=turn.must_call or turn.otherwise is not None,
                 agent=self.name or "",
                 max_tokens=self.max_tokens,
@@ -157,9 +157,14 @@ class _Mind(BaseChatModel):
             run.emit("fallback", str(error), self.name or "")
             return "", []
 
+    def _known(self) -> dict[str, dict[str, Any]]:
+        """MCP tools differ from run to run, so they are no part of the graph."""
+        tools = current_run().research.servers.chosen
+        return self.functions | {name: tool.function for name, tool in tools.items()}
+
     def _allowed(self, calls: list[dict[str, Any]], turn: Turn) -> list[dict[str, Any]]:
         # A tool that does not exist goes through, to come back as an observation.
-        known = self.functions
+        known = self._known()
         calls = [call for call in calls if call["name"] in turn.tools or call["name"] not in known]
         made = [(call["name"], call["args"]) for call in calls]
         calls = [call for index, call in enumerate(calls) if made[index] not in made[:index]]
@@ -169,7 +174,7 @@ class _Mind(BaseChatModel):
 
 
 class _Observer(AgentMiddleware):
-    """Turns a repeated call into an observation, and keeps wrong calls in the trajectory."""
+    """Refuses a repeated call, makes those to MCP tools, and keeps wrong ones in the trajectory."""
 
     def __init__(self, agent: str) -> None:
         self.agent = agent
@@ -185,6 +190,9 @@ class _Observer(AgentMiddleware):
         if not ends_turn and any((e.name, e.args) == (name, arguments) for e in earlier):
             text = "You have already made this very call. Use its result, or try something else."
             result: Any = ToolMessage(text, tool_call_id=request.tool_call["id"], status="error")
+        elif name in current_run().research.servers.chosen:
+            findings = await current_run().research.use_server(name, arguments, self.agent)
+            result = ToolMessage(findings.text, tool_call_id=request.tool_call["id"])
         else:
             result = await handler(request)
         if isinstance(result, ToolMessage) and result.status == "error":

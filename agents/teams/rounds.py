@@ -12,7 +12,14 @@ from agents.run.run import current_run
 from agents.teams import prompts
 from agents.teams.agent import Turn
 from agents.teams.research_team import may_go_on
-from agents.teams.tools import NOTHING_NEW, TAKE_NOTES, has_noted, reading_turn, research_turn
+from agents.teams.tools import (
+    NOTHING_NEW,
+    TAKE_NOTES,
+    has_noted,
+    most_turns,
+    reading_turn,
+    research_turn,
+)
 from agents.teams.workers import languages_line
 from agents.writing.material import paragraphs
 
@@ -45,7 +52,7 @@ class Rounds:
         run = current_run()
         if self._current or not self._done:
             turns = len({call.turn for call in self._current})
-            return turns > run.effort.turns + 1 or bool(run.evidence and run.must_stop_research())
+            return turns > most_turns() + 1 or bool(run.evidence and run.must_stop_research())
         added_nothing = self._history[self._since - 1].result == NOTHING_NEW
         return added_nothing or self._done >= self._most or not may_go_on(self._done)
 
@@ -56,7 +63,7 @@ class Rounds:
             offered = research_turn(*between)
             turn = replace(offered, tools=[tool for tool in offered.tools if tool != TAKE_NOTES])
         elif run.evidence:
-            turn = reading_turn(self._current, run.effort.turns, READING_TOKENS)
+            turn = reading_turn(self._current, most_turns(), READING_TOKENS)
         else:
             turn = research_turn()
         return replace(turn, context=self._context(), since=self._since)

@@ -20,6 +20,8 @@ TAKE_NOTES = "take_notes"
 NOTHING_NEW = "These notes rest on no new passage."
 # An agent takes notes before what it has read fills this share of its window.
 READING_SHARE = 0.5
+# One to find something, one to open it and one to take notes.
+TURNS_WITH_SERVERS = 3
 
 Search = Callable[[Sequence[str]], Awaitable[Findings]]
 
@@ -124,7 +126,13 @@ def research_turn(*also: str, otherwise: tuple[str, dict[str, Any]] | None = Non
     if run.evidence:
         tools += [*(["read_pages"] if research.may_go_out else []), "find", "read_on", TAKE_NOTES]
     tools += [name for name, tool in plugins.items() if tool.private or research.may_go_out]
-    return Turn(list(dict.fromkeys([*tools, *also])), otherwise)
+    return Turn(list(dict.fromkeys([*tools, *research.servers.usable(), *also])), otherwise)
+
+
+def most_turns() -> int:
+    """An agent's model calls on one task. Code cannot make the first call to an MCP tool for it."""
+    run = current_run()
+    return max(run.effort.turns, TURNS_WITH_SERVERS if run.research.servers.chosen else 0)
 
 
 def reading_turn(calls: Sequence[Exchange], turns: int, tokens: int) -> Turn:

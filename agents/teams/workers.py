@@ -12,12 +12,14 @@ from agents.llm.actions import Exchange
 from agents.research.notebook import Jotting, show_notes
 from agents.research.queries import languages_of
 from agents.research.research import Findings
+from agents.research.sources import OWN
 from agents.run.run import Run, current_run
 from agents.teams import prompts
 from agents.teams.agent import Turn, build_agent
 from agents.teams.tools import (
     has_noted,
     keep_notes,
+    most_turns,
     reading_turn,
     research_tools,
     search_as,
@@ -113,7 +115,7 @@ SCRAPER = Worker(
     "web_scraper",
     "opens pages that were found or linked, and follows their links",
     "You read web pages and follow their links.",
-    lambda run: _sources(run, lambda s: s.category != "documents" and not s.by_meaning),
+    lambda run: _sources(run, lambda s: s.category not in OWN and not s.by_meaning),
 )
 EXA = Worker(
     "exa_search",
@@ -135,7 +137,10 @@ def available(run: Run, supervisor: str = "") -> list[Worker]:
     workers = []
     for worker in WORKERS:
         has_pages = worker is SCRAPER and any(o.is_web for o in run.evidence.origins.values())
-        if worker.sources(run) or (has_pages and run.research.may_go_out):
+        if worker is SEARCH and (tools := run.research.servers.usable().values()):
+            listed = "; ".join(f"{tool.label()} ({tool.description()[:120]})" for tool in tools)
+            workers.append(replace(worker, purpose=f"{worker.purpose}, and calls {listed}"))
+        elif worker.sources(run) or (has_pages and run.research.may_go_out):
             workers.append(worker)
         elif supervisor:
             message = f"{worker.name} is left out: this report has no source that it can use."
@@ -160,7 +165,7 @@ def languages_line(run: Run) -> str:
 
 def _policy(history: list[Exchange]) -> Turn:
     run = current_run()
-    turns = run.effort.turns
+    turns = most_turns()
     # A turn more than the effort allows is for notes whose first try was not valid.
     if has_noted(history) or len({call.turn for call in history}) > turns:
         return Turn()

@@ -45,6 +45,9 @@ class MemoryLedger:
     def stream(self, part: int, heading: str, text: str) -> None:
         """Nobody is watching."""
 
+    async def flush(self) -> None:
+        """Nothing is ever queued."""
+
     async def save_revision(
         self, kind: str, key: str, content: dict[str, Any], edit: str = ""
     ) -> int:

@@ -5,6 +5,7 @@ from reports.models.comments import Comment
 from reports.models.editions import Document, Reissue, Schedule, Withdrawal
 from reports.models.evidence import Note, Passage, Source
 from reports.models.grants import Grant, GrantChange
+from reports.models.mcp import McpTool
 from reports.models.notifications import Notification
 from reports.models.reports import ACTIVE, UNFINISHED, Comparison, Event, Report, Status
 from reports.models.revisions import Claim, Revision
@@ -30,6 +31,7 @@ __all__ = [
     "HistoryEntry",
     "Invitation",
     "Letterhead",
+    "McpTool",
     "Note",
     "Notification",
     "Pace",

@@ -13,7 +13,8 @@ from agents.kit.registry import Registry
 from agents.pipeline.graph import Outcome, advance
 from agents.run.run import Run
 from agents.text.storable import storable
-from reports.configuration.current import config_without_database, current_registry
+from reports.configuration.current import config_without_database
+from reports.configuration.mcp_servers import registry_for
 from reports.models import ACTIVE, Approval, Report
 from reports.runner.attachments import await_attachments
 from reports.runner.checkpoints import Checkpointer
@@ -29,7 +30,7 @@ async def run_stretch(report: Report) -> None:
     """Drive a claimed report as far as it goes."""
     outbox, config = Outbox(report), None
     try:
-        registry = await persistently(current_registry)
+        registry = await persistently(lambda: registry_for(report.owner))
         config = registry.config
         await await_attachments(report, outbox)
         while not await _advance(report, registry, outbox):
