@@ -17,6 +17,7 @@ from reports.api.http import Body, Call, Names, Paging, listing
 from reports.api.reports import find_report
 from reports.api.schemas import Json, moment
 from reports.workflow import access, amending, approvals
+from reports.workflow.errors import Invalid
 from reports.workflow.people import People
 
 router = Router(tags=["Approvals"])
@@ -35,7 +36,8 @@ class Decision(Body):
         None,
         description="To `edit`: a draft's whole Markdown text, a plan's `{title, sections}` or "
         "`{approach}`, or a tool's arguments. To `respond`: text. To `revise` single sections: "
-        '`{"sections": {HEADING: COMMENT}}`. To `approve` a tool or steps for the rest of the '
+        '`{"sections": {HEADING: COMMENT}}`, and to ban sources as well, `"sources": [URL]`. '
+        "To `approve` a tool or steps for the rest of the "
         'run: `{"always": true}`.',
     )
 
@@ -45,6 +47,23 @@ class Amendment(Body):
     undo: list[str] = Field([], description="Ids from the approval's `repairs`.")
     recheck: bool = Field(False, description="Retry the check alone, if it failed.")
     comment: str | None = None
+
+
+class Ban(Body):
+    sources: list[str] = Field(min_length=1, description="Each `url`, as a claim's passage has it.")
+    reason: str = ""
+
+
+class Stranded(BaseModel):
+    """Nothing of the report's content: an administrator may not be among its readers."""
+
+    id: int
+    report_id: UUID
+    owner: str | None
+    kind: AnyGate
+    role: str
+    assignees: list[str]
+    created_at: datetime
 
 
 class Repair(BaseModel):
@@ -111,6 +130,30 @@ def amend(request: Call, approval_id: int, body: Amendment) -> Json:
     return _detail(request, decided)
 
 
+@router.post("/approvals/{int:approval_id}/ban", response=ApprovalDetail)
+def ban_sources(request: Call, approval_id: int, body: Ban) -> Json:
+    """Do not use these sources. It is a `revise`, and needs no model to remove their claims."""
+    approval = _find(request, approval_id)
+    if approval.kind != models.Approval.Kind.DRAFT:
+        raise Invalid("Only a draft has sources to ban.")
+    return _detail(
+        request, approvals.decide(request.auth, approval, "revise", "", body.model_dump())
+    )
+
+
+@router.get("/stranded-approvals", response=listing(Stranded))
+def list_stranded(request: Call, query: Query[Paging]) -> HttpResponse:
+    """For administrators: the decisions that wait for nobody who could make them."""
+    found = _stranded(request).select_related("report__owner").prefetch_related("users", "groups")
+    return query.answer(found, lambda page: list(map(_outline, page)))
+
+
+@router.post("/stranded-approvals/{int:approval_id}/reassign", response=Stranded)
+def reassign_stranded(request: Call, approval_id: int, body: Names) -> Json:
+    approval = _stranded(request).get(pk=approval_id)
+    return _outline(approvals.reassign(request.auth, approval, body.names))
+
+
 @router.post("/approvals/{int:approval_id}/reassign", response=ApprovalDetail)
 def reassign(request: Call, approval_id: int, body: Names) -> Json:
     """Hand it to other people. For a role, later revisions go to them too."""
@@ -120,6 +163,17 @@ def reassign(request: Call, approval_id: int, body: Names) -> Json:
 
 def _find(request: Call, approval_id: int) -> models.Approval:
     return access.visible_approvals(request.auth).get(pk=approval_id)
+
+
+def _stranded(request: Call) -> QuerySet[models.Approval]:
+    access.require_administrator(request.auth)
+    return access.stranded_approvals()
+
+
+def _outline(approval: models.Approval) -> Json:
+    owner = approval.report.owner
+    facts = _approval(approval) | {"owner": owner and owner.username}
+    return {name: facts[name] for name in Stranded.model_fields}
 
 
 def _listed(found: QuerySet[models.Approval], query: ApprovalFilter) -> HttpResponse:

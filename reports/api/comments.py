@@ -99,7 +99,12 @@ def _thread(thread: comments.Thread) -> Json:
         "resolved_by": first.resolved_by and first.resolved_by.username,
         "carried": thread.is_carried,
         "comments": [
-            {"author": c.author.username, "text": c.text, "sentence": c.sentence, "at": moment(c.created_at)}
+            {
+                "author": c.author.username,
+                "text": c.text,
+                "sentence": c.sentence,
+                "at": moment(c.created_at),
+            }
             for c in thread.comments
         ],
     }

@@ -3,6 +3,7 @@ from django.urls import include, path
 from reports.pages.views import (
     ask,
     collections,
+    comments,
     comparison,
     library,
     manage,
@@ -17,6 +18,7 @@ of_a_report = [
     path("", reading.report, name="report"),
     path("download/", reading.download, name="download"),
     path("follow-up/", reading.follow_up, name="follow_up"),
+    path("comments/", comments.discussion, name="comments"),
     path("history/", reading.history, name="history"),
     path("drafts/<int:number>/", reading.revision, {"kind": "draft"}, name="draft"),
     path("plans/<int:number>/", reading.revision, {"kind": "plan"}, name="plan"),

@@ -23,7 +23,7 @@ from reports.models import Approval, Event, Note, Pace, Passage, Report, Revisio
 from reports.precedence import give_way
 from reports.runner.database import persistently
 from reports.runner.writer import LeaseLost, Outbox
-from reports.workflow import access, papers, privacy, signals
+from reports.workflow import access, change_requests, papers, privacy, signals
 from reports.workflow.budgets import allowance_of
 from reports.workflow.errors import Conflict
 from reports.workflow.records import locked
@@ -48,7 +48,7 @@ class DatabaseLedger:
 
     def __init__(self, report: Report, outbox: Outbox, config: Config) -> None:
         self._report, self._outbox, self._config = report, outbox, config
-        self._collections = list(report.collections.values_list("pk", flat=True))
+        self._collections = list(access.searched_by(report).values_list("pk", flat=True))
         self._event_keys = set(report.events.values_list("key", flat=True))
         self._allowance = allowance_of(report.owner)
         self.owner, self.seconds = str(report.owner_id), outbox.seconds
@@ -124,10 +124,13 @@ class DatabaseLedger:
 
     async def hidden_from(self, decision: str) -> set[int] | None:
         def hidden() -> set[int] | None:
-            user = self._report.approvals.get(key=decision).decided_by
-            if access.may_see_working(user, self._report):
+            report = self._report
+            voices = change_requests.voices_in(report.approvals.get(key=decision))
+            if not (
+                barred := [user for user in voices if not access.may_see_working(user, report)]
+            ):
                 return None
-            return privacy.hidden_passages(user, self._report)
+            return {n for user in barred for n in privacy.hidden_passages(user, report)}
 
         await self.flush()
         return await persistently(hidden)

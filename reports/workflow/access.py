@@ -4,7 +4,18 @@ from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.db.models.functions import Left
 
 from agents.run.decisions import ACTIONS, AUTHORS_WORDS, NO_MODEL
-from reports.models import Approval, Collection, Policy, Report, Revision, Role, Source, User
+from reports.models import (
+    Approval,
+    Collection,
+    Comment,
+    Grant,
+    Policy,
+    Report,
+    Revision,
+    Role,
+    Source,
+    User,
+)
 from reports.workflow.errors import NotAllowed
 from reports.workflow.people import People
 
@@ -40,6 +51,17 @@ def visible_revisions(user: User) -> QuerySet[Revision]:
     return Revision.objects.filter(_drafts_and_open_working(user, "revision"))
 
 
+def visible_comments(user: User) -> QuerySet[Comment]:
+    """Whoever may read a draft may read its comments, and add to them."""
+    return Comment.objects.filter(revision__in=visible_revisions(user).values("pk"))
+
+
+def may_resolve(user: User, comment: Comment) -> bool:
+    if user.pk in (comment.author_id, comment.report.owner_id):
+        return True
+    return assigned_approvals(user).filter(report=comment.report_id).exists()
+
+
 def _drafts_and_open_working(user: User, field_of_approval: str) -> Q:
     is_open = Exists(Report.objects.filter(open_to(user), pk=OuterRef("report")))
     is_assigned = Q(pk__in=assigned_approvals(user).values(field_of_approval))
@@ -59,7 +81,25 @@ def inbox(user: User) -> QuerySet[Approval]:
 
 
 def usable_collections(user: User | None) -> QuerySet[Collection]:
-    return Collection.objects.filter(Q(owner=user) | Q(is_sample=True))
+    """One's own, the sample, and those shared with one: to search, to open and to ask about."""
+    return Collection.objects.filter(Q(owner=user) | Q(is_sample=True) | _granted(user))
+
+
+def managed_collections(user: User) -> QuerySet[Collection]:
+    """Those whose files, name and sharing one may change. Only its owner deletes one."""
+    return Collection.objects.filter(Q(owner=user) | _granted(user, level=Grant.Level.MANAGE))
+
+
+def searched_by(report: Report) -> QuerySet[Collection]:
+    """A run goes on without a collection that is no longer shared with its owner."""
+    return usable_collections(report.owner).filter(reports=report)
+
+
+def _granted(user: User | None, **only: str) -> Q:
+    if user is None:
+        return Q(pk__in=[])
+    grants = Grant.objects.filter(Q(users=user) | Q(groups__user=user), **only)
+    return Q(pk__in=grants.values("collection"))
 
 
 def private_sources(user: User | None) -> QuerySet[Source]:
@@ -108,13 +148,24 @@ def may_see_notes(user: User, report: Report) -> bool:
 
 
 def may_manage(user: User, report: Report) -> bool:
-    """Cancel, retry, rename, share, follow up, delete."""
+    """Cancel, retry, rename, share, delete."""
     return user.is_active and report.owner_id == user.pk
+
+
+def may_follow_up(user: User, report: Report) -> bool:
+    """Its owner, and those with whom it is shared. A reviewer was asked only to review."""
+    sharing = Report.objects.filter(Q(shared_users=user) | Q(shared_groups__user=user))
+    return may_manage(user, report) or (user.is_active and sharing.filter(pk=report.pk).exists())
 
 
 def require_owner(user: User, report: Report) -> None:
     if not may_manage(user, report):
         raise NotAllowed("Only the owner of this report can do that.")
+
+
+def require_administrator(user: User) -> None:
+    if not (user.is_active and user.is_superuser):
+        raise NotAllowed("Only an administrator can do that.")
 
 
 def may_reassign(user: User, approval: Approval) -> bool:
@@ -142,6 +193,12 @@ def refusals(user: User, approval: Approval) -> dict[str, str]:
     if is_own_draft and not Policy.current().allow_self_approval:
         reasons["approve"] = "This site does not let you approve your own report. Reassign it."
     return reasons
+
+
+def may_ban(user: User, approval: Approval) -> bool:
+    """Whoever may edit a draft may ban its sources: removing claims needs no model."""
+    is_report = approval.kind == Approval.Kind.DRAFT and not approval.payload.get("is_audit")
+    return is_report and "edit" in actions_for(user, approval)
 
 
 def actions_for(user: User, approval: Approval) -> list[str]:

@@ -9,8 +9,8 @@ from agents.paper.amending import Amendment
 from agents.run.decisions import InvalidDecision, validate
 from agents.text.storable import storable
 from reports.models import Approval, Report, Revision, Sighting, Status, User
-from reports.workflow import records, signals, states
-from reports.workflow.access import may_reassign, refusals
+from reports.workflow import change_requests, records, signals, states
+from reports.workflow.access import may_ban, may_reassign, refusals
 from reports.workflow.errors import Conflict, Invalid, NotAllowed
 from reports.workflow.filing import require_approver
 from reports.workflow.people import People
@@ -49,16 +49,24 @@ def decide(
     """Store the decision and queue the run in one transaction, so a crash cannot part them."""
     report = records.locked(approval.report_id)
     approval = _still_open(report, approval)
-    if reason := refusals(user, approval).get(action):
-        raise NotAllowed(reason)
     comment, value = storable([comment.strip(), value])
+    is_request = (approval.kind, action) == (Approval.Kind.DRAFT, "revise")
+    asked = value if is_request and isinstance(value, dict) else {}
+    only_bans = asked.get("sources") and not (comment or asked.get("sections"))
+    reason = refusals(user, approval).get(action)
+    if reason and not (only_bans and may_ban(user, approval)):
+        raise NotAllowed(reason)
+    attached = change_requests.attached_to(user, approval, asked) if is_request else {}
+    value = {"sections": {}} | asked if "sources" in asked else value
     if len(comment) > LONGEST_COMMENT:
         raise Invalid(f"A comment has at most {LONGEST_COMMENT:,} characters.", "comment")
     try:
         if isinstance(value, Amendment):
             approval.value = value.model_dump(mode="json")
         else:
-            approval.value = validate(approval.kind, approval.payload, action, comment, value)
+            approval.value = validate(
+                approval.kind, approval.payload, action, comment, value, attached
+            )
     except InvalidDecision as error:
         raise Invalid(str(error), "value") from None
 
@@ -136,10 +144,13 @@ def _record(report: Report, approval: Approval, user: User) -> None:
     value: Any = approval.value
     if approval.action == "revise":
         words += [f"{heading}: {note}" for heading, note in value["sections"].items()]
+        words += [f"“{c['sentence']}”: {c['text']}" for c in value.get("comments", [])]
     elif approval.action == "respond" and value != approval.comment:
         words.append(value)
     comment = "\n".join(filter(None, words))
     records.remember(report, user, approval.action, comment=comment, **_subject(approval))
+    if approval.action == "revise":
+        change_requests.remember_bans(report, approval, user)
     if approval.revision:
         note_sighting(user, approval.revision)
     message = f"{approval}: {approval.get_status_display().lower()} by {user}."

@@ -45,7 +45,9 @@ def bans_of(report: Report) -> list[tuple[BannedSource, str, User | None]]:
 def voices_in(approval: Approval) -> list[User | None]:
     """Everyone whose words steer the revision that this decision asks for."""
     is_request = (approval.kind, approval.action) == (Approval.Kind.DRAFT, "revise")
-    threads = [c.thread for c in Changes.model_validate(approval.value).comments] if is_request else []
+    threads = (
+        [c.thread for c in Changes.model_validate(approval.value).comments] if is_request else []
+    )
     said = Comment.objects.filter(pk__in=threads) | Comment.objects.filter(parent__in=threads)
     return [approval.decided_by, *User.objects.filter(pk__in=said.values("author"))]
 
@@ -77,8 +79,8 @@ def _sources(approval: Approval, urls: Any) -> list[BannedSource]:
     draft = approval.revision.draft.model_copy(update={"dropped": []})
     cited = Source.objects.filter(report=approval.report_id, passages__number__in=draft.cited)
     titles = dict(cited.values_list("url", "title"))
-    if unknown := [url for url in urls if url not in titles]:
-        raise Invalid(f"This revision cites no source {unknown[0][:200]!r}.", "sources")
+    if not titles.keys() >= set(urls):
+        raise Invalid("This revision does not cite that source. Name one by its `url`.", "sources")
     theirs = Passage.objects.filter(source__report=approval.report_id, source__url__in=urls)
     rest = without_banned(draft, set(theirs.values_list("number", flat=True)))
     if not rest.sentences and (draft.extractive or approval.payload.get("can_revise") is False):

@@ -9,7 +9,6 @@ from django.utils.text import slugify
 from agents.errors import ConfigError
 from agents.kit.contracts import Exporter
 from agents.paper.draft import Paragraph, Sentence
-from agents.paper.exposure import without_hidden
 from agents.paper.paper import Paper, SignOff
 from agents.paper.plain import one_line
 from reports.configuration.current import current_registry
@@ -64,11 +63,9 @@ def latest_draft(report: Report) -> Revision | None:
 def paper_of(revision: Revision, reader: User | None = None) -> Paper:
     """A draft revision with the evidence that it cites, and its sign-offs if it is published.
 
-    Claims that were dropped over private passages are there only for a `reader` of those.
+    What its check says of private passages is there only for a `reader` of those.
     """
-    draft = revision.draft
-    if draft.dropped:
-        draft = without_hidden(draft, privacy.hidden_passages(reader, revision.report))
+    draft = privacy.draft_for(reader, revision)
     passages = Passage.objects.filter(source__report=revision.report_id, number__in=draft.cited)
     rows = list(passages.select_related("source"))
     document = Document.objects.filter(revision=revision).defer("text").first()

@@ -6,11 +6,13 @@ run comes to store besides stays with its owner.
 
 from django.db.models import QuerySet
 
-from agents.paper.exposure import passages_in
+from agents.paper.draft import Draft
+from agents.paper.exposure import passages_in, without_hidden, without_telling_reasons
 from reports.models import Approval, Event, HistoryEntry, Passage, Report, Revision, Source, User
 from reports.workflow import access
 
 WITHHELD = "withheld"
+SETBACK = "The model failed or a limit stopped it. The report's owner can see which."
 FAILURE = "The run failed. Its owner can see why."
 # Code writes these from names and numbers. No model's and no source's words are in them.
 PLAIN_EVENTS = {
@@ -49,6 +51,25 @@ def hidden_passages(user: User | None, report: Report) -> set[int]:
     private = Passage.objects.filter(source__in=access.private_sources(user).filter(report=report))
     numbers = set(private.values_list("number", flat=True))
     return numbers and numbers - cited_passages(report)
+
+
+def draft_for(user: User | None, revision: Revision) -> Draft:
+    """The draft less what its check says of passages that this reader may not see."""
+    draft, report = revision.draft, revision.report
+    has_reasons = any(s.reason for s in [*draft.sentences, *draft.disagreements])
+    says_more = has_reasons or draft.dropped or draft.check_failure or draft.revision_failure
+    if not says_more or access.may_see_working(user, report):
+        return draft
+    hidden = hidden_passages(user, report)
+    draft = without_hidden(draft, hidden)
+    draft.check_failure = draft.check_failure and SETBACK
+    draft.revision_failure = draft.revision_failure and SETBACK
+    read = Passage.objects.filter(source__report=report, number__in=hidden | draft.cited)
+    texts = dict(read.values_list("number", "text"))
+    secrets = [text for number, text in texts.items() if number in hidden]
+    secrets += (f"{turn.question} {turn.answer}" for turn in report.request.history)
+    known = [report.question, *(text for number, text in texts.items() if number not in hidden)]
+    return without_telling_reasons(draft, secrets, known)
 
 
 def history_for(user: User, report: Report) -> list[HistoryEntry]:

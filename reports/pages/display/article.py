@@ -53,10 +53,14 @@ class Excerpt:
 
 @dataclass
 class Line:
-    """A sentence. One that has evidence or a verdict to show has a `number`."""
+    """A sentence. One that has evidence or a verdict to show has a `number`.
+
+    Comments know it by its `name`.
+    """
 
     sentence: Sentence
     id: str = ""
+    name: str = ""
     number: int = 0
     verdict: str = ""
     mark: str = ""
@@ -72,6 +76,10 @@ class Line:
         if self.sentence.doubtful and not self.mark:
             return ""
         return "verified" if self.verified else self.sentence.verdict or ""
+
+    @property
+    def references(self) -> list[int]:
+        return sorted({excerpt.reference for excerpt in self.excerpts if excerpt.reference})
 
     @property
     def is_groundless(self) -> bool:
@@ -91,6 +99,8 @@ class Article:
         self.labels = {key: self.paper.label(key) for key in LABELS}
         self.references = [(o, self.paper.describe(o)) for o in self.paper.references]
         self._places = {o.number: place for place, o in enumerate(self.paper.references, 1)}
+        named = zip(draft.sentences, by_unique_id(paper.draft.sentences), strict=False)
+        self._names = {id(sentence): name for sentence, name in named}
         self.lines: list[Line] = []
         self.contents: list[dict[str, Any]] = []
         self.blocks = [self._block(block) for block in draft.blocks]
@@ -142,7 +152,7 @@ class Article:
         return {"header": header, "rows": list(zip(self._lines(table.rows), rows, strict=True))}
 
     def _lines(self, sentences: Iterable[Sentence | Row]) -> list[Line]:
-        lines = [Line(sentence) for sentence in sentences]
+        lines = [Line(one, name=self._names.get(id(one), "")) for one in sentences]
         for line in lines:
             sentence = line.sentence
             if sentence.verdict or sentence.passages:

@@ -27,6 +27,9 @@ class DraftForm(DecisionForm):
 
     undo = forms.Field(required=False, widget=forms.MultipleHiddenInput)
 
+    sources = forms.Field(required=False, widget=forms.MultipleHiddenInput)
+    reason = Text(label="Why not?", required=False, help_text="For the history.", widget=box(1))
+
     def prepare(self) -> None:
         self.initial["text"] = self.payload["text"]
         headings = filter(None, dict.fromkeys(self.payload.get("sections", [])))
@@ -65,6 +68,13 @@ class DraftForm(DecisionForm):
         return {name: reason for name, reason in reasons.items() if reason}
 
     @cached_property
+    def banned(self) -> list[str]:
+        """The addresses of the ticked sources."""
+        ticked = self["sources"].data or []
+        sources = self.approval.report.sources.values_list("number", "url") if ticked else []
+        return [url for number, url in sources if str(number) in ticked]
+
+    @cached_property
     def last_request(self) -> Approval | None:
         """The request for changes that this revision answers."""
         before = self.approval.report.approvals.filter(kind=Approval.Kind.DRAFT, action="revise")
@@ -73,7 +83,11 @@ class DraftForm(DecisionForm):
     def decision(self) -> tuple[str, str, Any]:
         action, comment, value = super().decision()
         if action == "again" and (asked := self.last_request):
-            return "revise", f"{asked.comment}\n{comment}".strip(), asked.value
+            return (
+                "revise",
+                f"{asked.comment}\n{comment}".strip(),
+                {"sections": asked.value["sections"]},
+            )
         return action, comment, value
 
     def value(self, action: str) -> Any:
@@ -81,13 +95,18 @@ class DraftForm(DecisionForm):
             if not self.is_edited:
                 raise Invalid("The text is as it was. Change it first, or approve it.", "text")
             return self.cleaned_data["text"]
-        return {"sections": self.notes} if action == "revise" else None
+        ban = {"sources": self.banned, "reason": self.cleaned_data["reason"]}
+        return {"sections": self.notes} | ban if action == "revise" else None
 
     def unsent(self) -> dict[str, str]:
         amending = "recheck" if self.pressed == "recheck" else "amend"
         unsent = {
             "edit": self.is_edited and "You have edited the text",
-            "revise": bool(self.notes) and "You have commented on a section",
+            "revise": (self.notes and "You have commented on a section")
+            or (
+                bool(self.banned or self.cleaned_data["reason"])
+                and "You have begun to ban a source"
+            ),
             amending: (self.verified and "You have given a reason for a claim")
             or (self.undone and "You have ticked a change to undo"),
         }

@@ -39,10 +39,9 @@ def discussion(request: UserRequest, pk: UUID) -> HttpResponse:
         "sentences": sentences.items(),
         "chosen": chosen,
         "sentence": sentences.get(chosen or ""),
-        "threads": threads,
+        "open_threads": [thread for thread in threads if thread.is_open],
         "shown": [(thread, access.may_resolve(user, thread.first)) for thread in shown],
         "refused": refused,
-        "longest": comments.LONGEST_COMMENT,
     }
     if request.htmx:
         return render(request, "pages/comments/dialog.html", context)

@@ -14,7 +14,7 @@ from reports.pages.display.diff import changes_between
 from reports.pages.forms.decisions import ClarifyForm, DecisionForm, PlanForm, ToolsForm
 from reports.pages.forms.draft import DraftForm
 from reports.pages.views.shared import REFUSED, UserRequest, about, refuse
-from reports.workflow import access, amending, approvals, papers
+from reports.workflow import access, amending, approvals, change_requests, comments, papers
 from reports.workflow.errors import Conflict, Invalid
 
 FORMS: dict[str, type[DecisionForm]] = {
@@ -112,6 +112,8 @@ def _context(request: UserRequest, approval: Approval) -> dict[str, Any]:
         }
         if approval.kind == Approval.Kind.DRAFT:
             context["article"] = Article(papers.paper_of(revision, user))
-            context["may_see_working"] = access.may_see_working(user, report)
+            context["open_threads"] = [t for t in comments.threads_on(user, revision) if t.is_open]
+            context["may_ban"] = access.may_ban(user, approval)
+            context["bans"] = change_requests.bans_of(report)
             context["kept_private"] = approvals.refused_disclosure(revision)
     return context

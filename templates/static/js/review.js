@@ -6,7 +6,7 @@ const form = document.getElementById("review");
 
 let isTyped = false;
 form.addEventListener("input", () => (isTyped = true));
-form.addEventListener("htmx:afterSwap", () => (isTyped = true));
+form.addEventListener("htmx:afterSwap", () => (isTyped ||= form.dataset.kind === "plan"));
 form.addEventListener("submit", (event) => {
   // The server turns a huge body away unread, and could not hand the text back.
   const text = form.querySelector("[data-longest]");
