@@ -72,7 +72,7 @@ class Evidence:
         self.passages: dict[int, Passage] = {}
         self.last_passage = 0
         self.banned_passages: set[int] = set()
-        self.banned: set[str] = set()
+        self._banned: set[str] = set()
         self._by_identity: dict[str, int] = {}
         self._by_text: dict[int, dict[str, Passage]] = defaultdict(dict)
         self._index, self._indexed = _Index(), list[Passage]()
@@ -93,9 +93,9 @@ class Evidence:
     def ban(self, urls: Iterable[str]) -> None:
         """Forget these sources' passages. Their numbers are not given out again."""
         for url in urls:
-            self.banned |= identities(url)
+            self._banned |= identities(url)
             if origin := self.find(url):
-                self.banned |= identities(origin.url, origin.details)
+                self._banned |= identities(origin.url, origin.details)
                 own = (p.number for p in self.passages.values() if p.origin == origin.number)
                 self.banned_passages.update(own)
         if self.banned_passages & self.passages.keys():
@@ -107,7 +107,7 @@ class Evidence:
                 self._keep_passage(passage)
 
     def is_banned(self, url: str, details: Details | None = None) -> bool:
-        return bool(self.banned and self.banned & identities(url, details or Details()))
+        return bool(self._banned and self._banned & identities(url, details or Details()))
 
     def numbered(self, numbers: Iterable[int]) -> list[Passage]:
         """The passages that an earlier step named, less those that have been banned since."""

@@ -266,7 +266,7 @@ class Research:
             return self._outcome(View(self.pages.keep(hit, step.agent)))
 
         # What the same call showed before a ban may quote the banned source.
-        salt = (scope, decision.key, *sorted(run.evidence.banned))
+        salt = (scope, decision.key, *run.banned)
         try:
             outcome = await run.journal.once(step, answer, *salt)
         except FootnoteError as error:

@@ -51,7 +51,8 @@ class Run:
         self.request, self.registry, self.ledger = request, registry, ledger
         self.config = registry.config
         self.evidence = ledger.evidence
-        self.evidence.ban([*request.banned, *banned_by(ledger.decisions.values())])
+        self.banned = sorted({*request.banned, *banned_by(ledger.decisions.values())})
+        self.evidence.ban(self.banned)
         self.budget = Budget(request, self.config, ledger)
         self.journal = Journal(self.config, ledger, self.budget)
         self.gates = Gates(request.gates, ledger, self.journal)
