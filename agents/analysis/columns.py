@@ -19,7 +19,7 @@ DIVIDER = re.compile(
     r"|statistic|einheit|währung|kennzahl|показатель)(?: name| code)?"
 )
 ORGANISATION = re.compile(r"(?i)dep(?:artmen)?t|team|division|function|category")
-MOST_GROUPS = 60
+MOST_GROUPS, MOST_DISTINCT = 60, 10_000
 
 
 @dataclass
@@ -50,11 +50,21 @@ def filled(table: DataTable, column: str) -> list[Any]:
     return [row[column] for row in table.rows if row[column] is not None]
 
 
+def distinct(table: DataTable, column: str) -> list[Any]:
+    """Its different values in their order, but no more than `MOST_DISTINCT`."""
+    seen: dict[Any, None] = {}
+    for value in filled(table, column):
+        seen[value] = None
+        if len(seen) == MOST_DISTINCT:
+            break
+    return list(seen)
+
+
 def sort_columns(table: DataTable, question: str) -> Columns:
     columns = Columns()
     scores = dict(zip(table.columns, bm25(question, map(spaced, table.columns)), strict=True))
     for name in sorted(table.columns, key=lambda name: -scores[name]):
-        if not (values := set(filled(table, name))):
+        if not (values := set(distinct(table, name))):
             continue
         kind = columns.kinds[name] = _kind(table, name, values)
         if kind == "period":

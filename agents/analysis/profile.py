@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from agents.analysis.columns import Columns, filled, sort_columns
+from agents.analysis.columns import MOST_DISTINCT, Columns, distinct, filled, sort_columns
 from agents.analysis.comparing import TOLD, Fact, Measure, by_group, over_time
 from agents.analysis.figures import MOST_POINTS, label, make_chart
 from agents.evidence.store import bm25
@@ -64,7 +64,8 @@ def _comparisons(table: DataTable, columns: Columns, question: str) -> Iterator[
     for name in columns.measures[:MEASURES] or (None,):
         measure = Measure(table, columns, name)
         for group in columns.groups[:GROUPINGS] or columns.others[: bool(name)]:
-            yield from by_group(measure, group)
+            if len(distinct(table, group)) < MOST_DISTINCT:
+                yield from by_group(measure, group)
         if columns.timeline:
             yield from over_time(measure, columns.timeline)
     yield from _correlations(table, columns.measures[:CORRELATED])
@@ -150,6 +151,8 @@ def _spreads(table: DataTable, columns: Columns) -> Iterator[str]:
 
 
 def _frequent(table: DataTable, name: str) -> str:
+    if len(distinct(table, name)) == MOST_DISTINCT:
+        return f"The column {label(name)} has at least {MOST_DISTINCT} different values."
     counts = Counter(filled(table, name))
     text = f"The number of different values in the column {label(name)} is {len(counts)}."
     top = [f"{label(value)} ({count} rows)" for value, count in counts.most_common(4) if count > 1]

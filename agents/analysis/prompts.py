@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agents.analysis.columns import Columns, Kind, filled, sort_columns
+from agents.analysis.columns import MOST_DISTINCT, Columns, Kind, distinct, sort_columns
 from agents.analysis.profile import names_of
 from agents.reading.tables import DataTable
 
@@ -48,11 +48,12 @@ def describe(tables: Sequence[DataTable], question: str) -> str:
 def _table(table: DataTable, columns: Columns) -> str:
     lines = [f"tables[{table.name!r}] has {len(table.rows)} rows. Its columns:"]
     for name in [name for name in table.columns if name in columns.kinds][:COLUMNS_SHOWN]:
-        values = list(dict.fromkeys(filled(table, name)))
+        values = distinct(table, name)
         some = [v[:30] if isinstance(v, str) else v for v in values[:EXAMPLES_SHOWN]]
         unit = f", in {table.units[name]}" if name in table.units else ""
         kind = KINDS[columns.kinds[name]]
-        lines.append(f"- {name!r} seems {kind}{unit}; {len(values)} values, like {some}")
+        count = len(values) if len(values) < MOST_DISTINCT else "very many"
+        lines.append(f"- {name!r} seems {kind}{unit}; {count} values, like {some}")
     if table.is_statement:
         lines.append("Some rows are sums or differences of others. Look rows up; never add them.")
     elif table.summaries:

@@ -75,10 +75,11 @@ async def find_tables(data: bytes, name: str, config: Config) -> list[DataTable]
 def table_from(sent: dict[str, Any]) -> DataTable:
     """A table as a reading process sends it."""
     names = sent["columns"]
-    columns = {
-        name: [own["labels"][n] for n in own["cells"]] if "labels" in own else own["cells"]
-        for name, own in zip(names, sent.pop("values"), strict=True)
-    }
+    columns = {}
+    for name, own in zip(names, sent.pop("values"), strict=True):
+        columns[name] = cells = own["cells"]
+        if "labels" in own:
+            cells[:] = map(own["labels"].__getitem__, cells)
     for key in ("summaries", "doubtful"):
         sent[key] = [dict(zip(names, row, strict=True)) for row in sent[key]]
     return DataTable.model_construct(**sent | {"rows": Rows(columns)})

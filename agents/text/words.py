@@ -63,7 +63,9 @@ def terms(text: str) -> list[str]:
     """Index terms, in order. The same text gives the same terms in a query and in a passage."""
     found: list[str] = []
     for chunk in text.split():
-        found += _cached_terms(chunk) if len(chunk) <= 24 else _terms(chunk)
+        # A large table's figures seldom recur, and would push the words out of the cache.
+        recurs = len(chunk) <= (5 if chunk[0].isdigit() else 24)
+        found += _cached_terms(chunk) if recurs else _terms(chunk)
     return found
 
 

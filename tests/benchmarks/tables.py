@@ -50,14 +50,15 @@ def measure(megabytes):
             str(table),
         ]
         run = Process(Path(folder, "home"), settings, cold=True).launch(command, log, log)
-        main, peak = psutil.Process(run.pid), [0]
+        main, peak, own = psutil.Process(run.pid), [0], 0
         while run.poll() is None:
             with suppress(psutil.Error):
                 processes = [main, *main.children(recursive=True)]
                 peak = max(peak, [p.memory_info().rss // 2**20 for p in processes], key=sum)
+                own = max(own, main.memory_info().rss // 2**20)
             time.sleep(0.05)
         assert "Ran program 1" in log.read_text(), log.read_text()
-        print(f"{megabytes:g} MB, {rows:,} rows: at most {sum(peak)} MB, by process {peak}")
+        print(f"{megabytes:g} MB, {rows:,} rows: {own} MB in the main process, {sum(peak)} in all")
 
 
 if __name__ == "__main__":
