@@ -17,6 +17,7 @@ from pydantic import BaseModel
 from agents.errors import ConfigError, FootnoteError, LimitExceeded, ServiceError
 from reports.workflow.errors import status_of
 
+MISSING = "It does not exist, or you may not see it."
 # Besides the workflow's refusals. A page shows these beside its form instead.
 STATUS_CODES: dict[type[FootnoteError], int] = {
     LimitExceeded: 413,
@@ -34,6 +35,25 @@ def refusal(status: int, detail: str, field: str = "") -> HttpResponse:
     return JsonResponse({"detail": detail, "field": field or None}, status=status)
 
 
+def unknown_caller() -> HttpResponse:
+    response = refusal(
+        401,
+        "Send a valid token as `Authorization: Bearer TOKEN`. "
+        "Make one on your account page, or with `footnote token USER`.",
+    )
+    response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def problems_in(errors: list[tuple[tuple[Any, ...], str]]) -> tuple[str, str]:
+    """The detail and the field for invalid input, from the place and message of each error."""
+    problems = (
+        f"{'.'.join(map(str, place)) or 'The JSON body'}: {message}."
+        for place, message in errors[:10]
+    )
+    return " ".join(problems), "".join(map(str, errors[0][0][:1]))
+
+
 def handle_errors(api: NinjaAPI) -> None:
     @api.exception_handler(FootnoteError)
     def refused(request: HttpRequest, error: FootnoteError) -> HttpResponse:
@@ -42,27 +62,16 @@ def handle_errors(api: NinjaAPI) -> None:
 
     @api.exception_handler(ValidationError)
     def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
-        places = [[str(part) for part in _place(problem["loc"])] for problem in error.errors]
-        problems = (
-            f"{'.'.join(place) or 'The JSON body'}: {problem['msg']}."
-            for place, problem in zip(places[:10], error.errors, strict=False)
-        )
-        return refusal(422, " ".join(problems), "".join(places[0][:1]))
+        return refusal(422, *problems_in([(_place(e["loc"]), e["msg"]) for e in error.errors]))
 
     @api.exception_handler(AuthenticationError)
-    def unknown_caller(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
-        response = refusal(
-            401,
-            "Send a valid token as `Authorization: Bearer TOKEN`. "
-            "Make one on your account page, or with `footnote token USER`.",
-        )
-        response["WWW-Authenticate"] = "Bearer"
-        return response
+    def unknown(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
+        return unknown_caller()
 
     @api.exception_handler(Http404)
     @api.exception_handler(ObjectDoesNotExist)
     def missing(request: HttpRequest, error: Any) -> HttpResponse:
-        return refusal(404, "It does not exist, or you may not see it.")
+        return refusal(404, MISSING)
 
     @api.exception_handler(HttpError)
     def not_json(request: HttpRequest, error: HttpError) -> HttpResponse:

@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from ninja import Field, Query, Router, Status
 
@@ -25,6 +26,11 @@ class ReportFilter(Paging):
     status: models.Status | None = None
     strategy: str | None = None
     q: str = Field("", max_length=1000, description="Words in the question, title or draft.")
+
+    def ids_for(self, reader: models.User) -> QuerySet[Any, UUID]:
+        chosen = self.model_dump(include={"status", "strategy"}, exclude_none=True)
+        reports = matching(visible_reports(reader).filter(**chosen), self.q)
+        return reports.values_list("pk", flat=True)
 
 
 class Renaming(Body):
@@ -61,10 +67,8 @@ def create_report(request: Call, order: Order) -> Json:
 @router.get("/reports", response=listing(Report))
 def list_reports(request: Call, query: Query[ReportFilter]) -> HttpResponse:
     """Your own, those shared with you and those that you review, newest first."""
-    chosen = query.model_dump(include={"status", "strategy"}, exclude_none=True)
-    reports = matching(visible_reports(request.auth).filter(**chosen), query.q)
     return query.answer(
-        reports.values_list("pk", flat=True), lambda ids: reports_json(list(ids), request.auth)
+        query.ids_for(request.auth), lambda ids: reports_json(list(ids), request.auth)
     )
 
 

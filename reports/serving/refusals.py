@@ -10,13 +10,14 @@ from django.template.loader import render_to_string
 from reports.runner.database import DATABASE_AWAY
 
 UNAVAILABLE = "Footnote cannot use its database just now. Saved work is safe. Try again shortly."
+FAULT = "The fault is Footnote's. The server's log has the cause."
 RETRY_AFTER = {"Retry-After": "10"}
 PAGES = {500: "500.html", 503: "503.html"}
 
 
 def refusal(path: str, advice: str, status: int) -> HttpResponse:
     headers = RETRY_AFTER if status == 503 else {}
-    if path.startswith("/api/"):
+    if path.startswith("/api/") or path.rstrip("/") == "/mcp":
         return JsonResponse({"detail": advice, "field": None}, status=status, headers=headers)
     page = render_to_string(PAGES.get(status, "400.html"), {"advice": advice})
     return HttpResponse(page, status=status, headers=headers)
@@ -26,7 +27,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this while it handles the exception, whether a view or middleware raised it."""
     if isinstance(sys.exception(), DATABASE_AWAY):
         return refusal(request.path, UNAVAILABLE, 503)
-    return refusal(request.path, "The fault is Footnote's. The server's log has the cause.", 500)
+    return refusal(request.path, FAULT, 500)
 
 
 def too_much_text() -> str:

@@ -3,6 +3,7 @@
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.db.models.functions import Left
 
+from agents.mcp.records import PREFIX as MCP
 from agents.run.decisions import ACTIONS, AUTHORS_WORDS, NO_MODEL
 from reports.models import (
     Approval,
@@ -105,7 +106,7 @@ def _granted(user: User | None, **only: str) -> Q:
 def private_sources(user: User | None) -> QuerySet[Source]:
     """What any run has read that is neither on the web nor a file that this user may open.
 
-    That includes deleted files, results computed from tables, and answers in a tool's place.
+    That includes deleted files, results from tables or MCP servers, and answers in a tool's place.
     """
     allowed = [f"{FILE}{pk}" for pk in usable_collections(user).values_list("pk", flat=True)]
     off_the_web = Source.objects.exclude(
@@ -127,6 +128,7 @@ def open_to(user: User | None) -> Q:
         | Q(Exists(private_sources(user).filter(report=OuterRef("pk"))))
         # Its collections have been deleted.
         | Q(~Exists(collections), parameters__sources__icontains='"documents"')
+        | Q(parameters__sources__icontains=f'"{MCP}')
         # A follow-up holds its parent's question and answer, even once the parent is deleted.
         | Q(parameters__history__0__isnull=False)
     )

@@ -7,7 +7,7 @@ from django.db import transaction
 from agents.kit.contracts import Strategy
 from agents.run.request import Request
 from agents.text.storable import storable
-from reports.configuration.current import current_registry
+from reports.configuration.mcp_servers import registry_for
 from reports.fulltext import report_terms
 from reports.models import (
     Collection,
@@ -44,7 +44,7 @@ def file_report(
     An `audit` comes with its request complete.
     """
     order = Order.model_validate(storable(order.model_dump()))
-    registry, policy = current_registry(), Policy.current()
+    registry, policy = registry_for(owner), Policy.current()
     request = audit or complete(order, registry, parent.request if parent else None)
     collections = _collections(owner, order)
     if registry.config.has_model if audit else registry.get(Strategy, request.strategy).needs_model:
@@ -63,7 +63,7 @@ def file_report(
             )
         require_approver(people, owner, f"the role {name}", "reviewers")
     request.roles = list(roles)
-    inheritance = Inheritance(parent, collections) if parent else None
+    inheritance = Inheritance(parent, collections, request.sources) if parent else None
     if inheritance:
         request.history, request.memory = inheritance.history(), inheritance.memory()
 

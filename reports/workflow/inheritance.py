@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from agents.mcp.records import PREFIX as MCP
 from agents.paper.manuscript import write_manuscript
 from agents.run.request import Turn
 from reports.models import Collection, File, Note, Passage, Report, Source
@@ -14,10 +15,13 @@ REMEMBERED_TURNS = 6
 
 
 class Inheritance:
-    """It leaves out what rests on a file that was replaced or is no longer used."""
+    """It leaves out what rests on a replaced file, or on a file or server no longer used."""
 
-    def __init__(self, parent: Report, collections: Sequence[Collection]) -> None:
+    def __init__(
+        self, parent: Report, collections: Sequence[Collection], sources: Sequence[str]
+    ) -> None:
         self._parent = parent
+        self._servers = tuple(f"{name.partition('.')[0]}:" for name in sources)
         files = File.objects.filter(collection__in=collections)
         rows = files.values_list("collection", "name", "created_at")
         # A replacement is a new row, so it is younger than what was read from the old one.
@@ -58,6 +62,8 @@ class Inheritance:
         if source.url.startswith("doc:"):
             stored_at = self._stored_at.get(source.url)
             return stored_at is not None and stored_at <= source.fetched_at
+        if source.url.startswith(MCP):
+            return source.url.startswith(self._servers)
         # Results computed from tables do not say from which files, so they are computed again.
         had_files = DOCUMENTS in self._parent.request.sources
         return source.url.startswith(("http://", "https://", "answer:")) or not had_files

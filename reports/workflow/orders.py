@@ -12,6 +12,8 @@ from agents.evidence.records import Filters
 from agents.evidence.urls import clean_domain, urls_in
 from agents.kit.contracts import Source, Strategy
 from agents.kit.registry import Registry
+from agents.mcp.source import ServerTool
+from agents.research.sources import OWN
 from agents.run.decisions import Gate
 from agents.run.depth import Depth
 from agents.run.request import DEFAULT_WORDS, Request
@@ -58,7 +60,7 @@ def default_strategy(registry: Registry) -> str:
 
 def default_sources(registry: Registry) -> list[str]:
     """The configured sources, else the keyless ones."""
-    ready = {n: s for n, s in registry.ready(Source).items() if s.category != "documents"}
+    ready = {n: s for n, s in registry.ready(Source).items() if s.category not in OWN}
     return [name for name, source in ready.items() if source.configured] or list(ready)
 
 
@@ -70,6 +72,9 @@ def complete(order: Order, registry: Registry, earlier: Request | None = None) -
     if strategy.needs_tables and not order.collections:
         raise Invalid(f"Attach a CSV or XLSX file for {strategy.name} to work on.", "collections")
     words, bullets = _size(order, wishes, earlier, registry.config)
+    sources = sources_of(order, registry)
+    if not strategy.needs_model:
+        _require_search(strategy, sources, registry)
     return Request(
         question=question,
         strategy=strategy.name,
@@ -79,7 +84,7 @@ def complete(order: Order, registry: Registry, earlier: Request | None = None) -
         headings=list(wishes.headings),
         inferred=[name for name in INFERABLE if not getattr(order, name)],
         depth=order.depth or "standard",
-        sources=sources_of(order, registry),
+        sources=sources,
         filters=_filters(order),
         file_name=safe_file_name(order.file_name or wishes.file_name),
         gates=list(dict.fromkeys(order.gates)),
@@ -150,6 +155,7 @@ def _plugin(registry: Registry, kind: type[Any], name: str, field: str) -> Any:
 def sources_of(order: Order, registry: Registry) -> list[str]:
     # Queries can give a document's content away, so files alone mean no web source.
     names = [*order.sources, DOCUMENTS] if order.collections else order.sources
+    names = [each for name in names for each in _tools_of(name, registry) or [name]]
     names = list(dict.fromkeys(names)) or default_sources(registry)
     if DOCUMENTS in names and not order.collections:
         if len(names) == 1:
@@ -162,6 +168,21 @@ def sources_of(order: Order, registry: Registry) -> list[str]:
             "sources",
         )
     return [_plugin(registry, Source, name, "sources").name for name in names]
+
+
+def _tools_of(server: str, registry: Registry) -> list[str]:
+    """`mcp:wiki` stands for every tool of that server which the requester may use."""
+    return [entry.name for entry in registry.entries if entry.name.startswith(f"{server}.")]
+
+
+def _require_search(strategy: Strategy, names: list[str], registry: Registry) -> None:
+    sources = [registry.get(Source, name) for name in names]
+    if sources and all(isinstance(tool, ServerTool) and not tool.searches for tool in sources):
+        raise Invalid(
+            f"Only a model can call these tools, and {strategy.name} uses none. "
+            "Choose another strategy, or add a source that searches.",
+            "sources",
+        )
 
 
 def _filters(order: Order) -> Filters:

@@ -6,10 +6,13 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 from django.utils.functional import cached_property
+from django.utils.text import Truncator
 from pydantic import ValidationError
 
 from agents.kit.contracts import Source, Strategy
 from agents.kit.registry import Registry
+from agents.mcp.source import ServerTool
+from agents.research.sources import OWN
 from agents.text.language import LANGUAGES
 from agents.validation import explain
 from reports.models import Policy, User
@@ -87,6 +90,11 @@ RoleFormSet = forms.formset_factory(RoleForm, extra=2, max_num=MOST_ROLES, absol
 def _day(label: str) -> forms.DateField:
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
     return forms.DateField(label=label, required=False, widget=widget)
+
+
+def _about(tool: ServerTool) -> str:
+    caution = "" if tool.spec.read_only else "May change things, so you approve each call. "
+    return caution + Truncator(tool.description()).chars(200)
 
 
 def _number(placeholder: str) -> forms.NumberInput:
@@ -205,7 +213,14 @@ class AskForm(Form):
         return [
             Choice(name, s.label(), self._has("sources", name), s.description(), s.needs())
             for name, s in self.registry.all(Source).items()
-            if s.category != "documents"
+            if s.category not in OWN
+        ]
+
+    @cached_property
+    def server_tools(self) -> list[Choice]:
+        return [
+            Choice(name, tool.label(), self._has("sources", name), _about(tool))
+            for name, tool in self.registry.all(ServerTool).items()
         ]
 
     @property

@@ -7,8 +7,9 @@ from django import forms
 from django.http import QueryDict
 
 from agents.kit.contracts import Source, Strategy
+from agents.mcp.records import PREFIX as MCP
 from agents.run.depth import EFFORTS
-from reports.configuration.current import current_registry
+from reports.configuration.mcp_servers import registry_for
 from reports.models import Report
 from reports.pages.forms.fields import Form, PeoplePicker, Text, box, everyone, people_field
 from reports.workflow.access import usable_collections
@@ -29,7 +30,7 @@ class FollowUpForm(QuestionForm):
     """The form under a report sends the question alone, which leaves all choices as they were."""
 
     def __init__(self, report: Report, data: QueryDict | None) -> None:
-        registry, order = current_registry(), order_of(report)
+        registry, order = registry_for(report.owner), order_of(report)
         self.order, self.has_choices = order, data is not None and "choices" in data
         self.roles = {
             f"role-{index}": name for index, name in enumerate(order.reviewers or ["reviewer"])
@@ -43,7 +44,7 @@ class FollowUpForm(QuestionForm):
         self.fields["depth"] = forms.ChoiceField(choices=depths, required=False)
         self.fields["collections"] = _boxes("Files", collections)
         if sources:
-            self.fields["sources"] = _boxes("Web sources", sources)
+            self.fields["sources"] = _boxes("Other sources", sources)
         for field, role in self.roles.items():
             self.fields[field] = people_field(f"Who signs off as {role}", everyone())
         earlier: dict[str, list[Any]] = {
@@ -69,8 +70,9 @@ class FollowUpForm(QuestionForm):
         if not self.has_choices:
             return {}
         chosen = self.cleaned_data
-        # With nothing ticked, a question about files must not go to the web unasked.
-        files_only = [DOCUMENTS] if DOCUMENTS in self.order.sources else []
+        # With nothing ticked, a question about private sources must not go to the web unasked.
+        was_private = any(name == DOCUMENTS or name.startswith(MCP) for name in self.order.sources)
+        files_only = [DOCUMENTS] if was_private else []
         return {
             "strategy": chosen["strategy"] or self.order.strategy,
             "depth": chosen["depth"] or self.order.depth,

@@ -18,7 +18,7 @@ from agents.run.wishes.files import safe_file_name
 from agents.text.language import detect_language
 from reports.collections.indexing import index_in_background
 from reports.collections.sample import SAMPLE_QUESTION, sample_collection
-from reports.configuration.current import current_registry
+from reports.configuration.mcp_servers import registry_for
 from reports.models import Collection, Report, RequiredRole
 from reports.pages.forms.ask import AskForm
 from reports.pages.views.collections import store_uploads
@@ -51,7 +51,7 @@ def ask(request: UserRequest) -> HttpResponse:
 
 @login_required
 def _ask(request: UserRequest) -> HttpResponse:
-    registry, status = current_registry(), 200
+    registry, status = registry_for(request.user), 200
     if request.method == "POST":
         form, refusals = _submitted(request, registry)
         for refusal in refusals:
@@ -70,7 +70,7 @@ def _ask(request: UserRequest) -> HttpResponse:
     else:
         initial = _initial(request, registry)
         form = AskForm(None, user=request.user, registry=registry, initial=initial)
-    ready = registry.ready(Strategy) if default_sources(registry) else {}
+    ready = registry.ready(Strategy) if default_sources(registry) or form.server_tools else {}
     attached = _attached(request, form["attached"].value())
     context = {
         "form": form,

@@ -1,0 +1,1 @@
+"""Footnote as an MCP server, for assistants."""
