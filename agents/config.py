@@ -66,6 +66,7 @@ class Config(BaseModel):
     sources: Names = ()
     source_timeout: PositiveFloat = 20
     allow_hosts: Names = ()
+    page_proxy: str = Field(default="", repr=False)
     checkers: Names = ()
     judge_all: bool = False
 

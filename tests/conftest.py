@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from agents.testing import ScriptedModel
+from tests.support.company import authority, no_network_settings, proxy  # noqa: F401
 from tests.support.processes import Server
 from tests.support.trials import QUESTION, trial  # noqa: F401
 from tests.support.web import Web

@@ -8,10 +8,11 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
-from agents.errors import ServiceError
+from agents.errors import FootnoteError, ServiceError
+from agents.web.hub import model_file
 
 TOKENIZER, GRAPHS = "tokenizer.json", ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-MOST_TOKENS, REACH_SECONDS = 256, 10
+MOST_TOKENS = 256
 WAY_OUT = "set FOOTNOTE_EMBEDDING_MODEL to a folder that holds an ONNX sentence model, or to off."
 
 
@@ -68,21 +69,18 @@ def _cached(name: str) -> Path | None:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import RemoteEntryNotFoundError
-    from huggingface_hub.utils import disable_progress_bars
 
-    disable_progress_bars()
     try:
-        # One quick try first: with no network, a download would retry for half a minute.
-        get_hf_file_metadata(hf_hub_url(name, TOKENIZER), timeout=REACH_SECONDS)
-        folder = Path(hf_hub_download(name, TOKENIZER)).parent
+        folder = model_file(name, TOKENIZER).parent
         for graph in GRAPHS:
             try:
-                hf_hub_download(name, graph)
+                model_file(name, graph)
                 break
             except RemoteEntryNotFoundError:
                 continue
+    except FootnoteError:
+        raise
     except Exception as error:  # The client raises its own errors and those of its HTTP library.
         raise ServiceError(
             f"The embedding model {name} could not be downloaded ({type(error).__name__}). "

@@ -6,6 +6,7 @@ import numpy as np
 import openai
 
 from agents.errors import ServiceError
+from agents.web.network import client_options, obstacle
 
 TIMEOUT_SECONDS = 60
 # Within the context of the smallest models that servers offer.
@@ -20,9 +21,11 @@ class RemoteModel:
                 "is none. Set OPENAI_BASE_URL or OPENAI_API_KEY."
             )
         self.name = name
+        self._address = base_url or "https://api.openai.com/v1"
         self._client = openai.OpenAI(
             api_key=api_key or "unused",
-            base_url=base_url or "https://api.openai.com/v1",
+            base_url=self._address,
+            http_client=openai.DefaultHttpxClient(**client_options(self._address)),
             timeout=TIMEOUT_SECONDS,
         )
 
@@ -35,7 +38,10 @@ class RemoteModel:
             vectors = np.array(rows, dtype=np.float32)
         except openai.APIStatusError as error:
             raise self._failure(f"answered HTTP {error.status_code}") from None
-        except openai.APIConnectionError:
+        except openai.APIConnectionError as error:
+            if stopped := obstacle(error, self._address):
+                problem = f"The embedding model {self.name} could not be reached."
+                raise ServiceError(f"{problem} {stopped}") from None
             raise self._failure("could not be reached") from None
         except (openai.OpenAIError, AttributeError, TypeError, ValueError):
             raise self._failure("sent no embeddings") from None

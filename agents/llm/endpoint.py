@@ -14,6 +14,7 @@ from agents.config import Config
 from agents.llm.calls import Call, Json, Reply
 from agents.llm.failures import OutOfRoom, explain
 from agents.llm.replies import read_json
+from agents.web.network import client_options
 from agents.web.shared import for_this_loop
 
 # A reply may take this many times the silence limit in all, however steadily it trickles.
@@ -37,15 +38,19 @@ class Endpoint:
         self.thinking_tokens = FIRST_THINKING if is_openai else 0
         self._longest_prompt = self._longest_call = 0
         self._window, self._window_until = 0, 0.0
+        address = config.base_url or "https://api.openai.com/v1"
+        options = client_options(address)
         self._chat = ChatOpenAI(
             model=model,
             api_key=SecretStr(config.api_key or "unused"),
-            base_url=config.base_url or "https://api.openai.com/v1",
+            base_url=address,
             timeout=self.timeout,
             max_retries=0,
             use_responses_api=True,
             # The SDK's usual transport parses HTTP in Python, which many runs feel.
-            http_async_client=for_this_loop(openai.DefaultAioHttpClient),
+            http_async_client=for_this_loop(openai.DefaultAioHttpClient, **options),
+            # Never used, but one left to the library would read the proxy settings its own way.
+            http_client=openai.DefaultHttpxClient(**options),
         )
 
     @property

@@ -8,6 +8,8 @@ from typing import Any
 import openai
 
 from agents.errors import BadReply, ServiceError
+from agents.web.network import obstacle, proxy_refusal
+from agents.web.proxies import proxy_for
 from agents.web.wire import causes, retry_after
 
 OVERFLOW = re.compile(
@@ -68,6 +70,9 @@ class Refused(ServiceError):
 
 def explain(error: Exception, model: str, setting: str, used: set[str]) -> ServiceError | Filtered:
     """`setting` is the one that names the model, and `used` the request's features."""
+    if stopped := _obstacle(error):
+        message = f"The model's server could not be reached. {stopped}"
+        return ServiceError(message, retry=stopped.retry, fatal=stopped.fatal)
     # The SDK's aiohttp transport calls a refused or dropped connection a timeout too.
     if any(isinstance(cause, TimeoutError) for cause in causes(error)):
         advice = "Raise FOOTNOTE_MODEL_TIMEOUT if it is just slow."
@@ -114,6 +119,15 @@ def explain(error: Exception, model: str, setting: str, used: set[str]) -> Servi
     return ServiceError(
         message, retry=status in (402, 408, 409, 429) or status >= 500, retry_after=wait
     )
+
+
+def _obstacle(error: Exception) -> ServiceError | None:
+    if isinstance(error, openai.APIConnectionError):
+        return obstacle(error, str(error.request.url))
+    if isinstance(error, openai.APIStatusError) and error.status_code == 407:
+        proxy = proxy_for(str(url := error.request.url))
+        return proxy_refusal(407, url.host, proxy) if proxy else None
+    return None
 
 
 def _words(body: Any) -> Iterator[str]:

@@ -7,16 +7,20 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 import httpx
 
 from agents.errors import UnreadablePage
+from agents.web.proxies import PORTS, host_part
 from agents.web.wire import is_addressable
 
 Address = IPv4Address | IPv6Address
 
-PORTS = {"http": 80, "https": 443}
 GLOBAL_UNICAST = ip_network("2000::/3")
 NAT64 = ip_network("64:ff9b::/96")
 # Special ranges that some Python releases count as global, and Azure's platform address.
 NOT_PUBLIC = tuple(
     map(ip_network, ["192.0.0.0/24", "192.88.99.0/24", "168.63.129.16", "2001::/23", "3fff::/20"])
+)
+# Names that no public name server answers for: single words, and those under these endings.
+INSIDE_NAME = re.compile(
+    r"[^.]+|.+\.(localhost|localdomain|local|internal|intranet|private|corp|home|lan|arpa|svc)"
 )
 NUMBER = re.compile(r"0x[0-9a-f]*|[0-9]+")
 
@@ -83,25 +87,40 @@ def permitted(
         if is_public(address) or is_listed(host, port, address, allow_hosts)
     ]
     if not usable:
-        raise UnreadablePage(
-            f"{host} is a private or local address. To read it, add it to FOOTNOTE_ALLOW_HOSTS."
-        )
+        raise _private(host)
     return usable
 
 
-def is_listed(host: str, port: int, address: Address, allow_hosts: Sequence[str]) -> bool:
+def check_for_proxy(
+    host: str, port: int, addresses: Sequence[Address], allow_hosts: Sequence[str]
+) -> None:
+    """A proxy chooses the address itself, so every known one must be permitted.
+
+    Behind one, outside names often do not resolve. Then there is only the name to judge.
+    """
+    if addresses:
+        is_allowed = len(permitted(host, port, addresses, allow_hosts)) == len(addresses)
+    else:
+        is_allowed = not INSIDE_NAME.fullmatch(host) or is_listed(host, port, None, allow_hosts)
+    if not is_allowed:
+        raise _private(host)
+
+
+def is_listed(host: str, port: int, address: Address | None, allow_hosts: Sequence[str]) -> bool:
     return any(_lists(entry, host, port, address) for entry in allow_hosts)
 
 
-def _lists(entry: str, host: str, port: int, address: Address) -> bool:
+def _private(host: str) -> UnreadablePage:
+    return UnreadablePage(
+        f"{host} is a private or local address. To read it, add it to FOOTNOTE_ALLOW_HOSTS."
+    )
+
+
+def _lists(entry: str, host: str, port: int, address: Address | None) -> bool:
     """An entry is a name, `*.name`, an address or a network, with or without a port."""
-    name = re.sub(r"^https?://|/$", "", entry.lower())
-    if with_port := re.fullmatch(r"(\[.+\]|[^:]+):([0-9]{1,5})", name):
-        if int(with_port[2]) != port:
-            return False
-        name = with_port[1]
-    name = name.strip("[]").removesuffix(".")
+    name = host_part(entry, port)
     try:
-        return address in ip_network(name, strict=False)
+        network = ip_network(name, strict=False)
     except ValueError:
         return host.endswith(name[1:]) if name.startswith("*.") else host == name
+    return address is not None and address in network

@@ -3,7 +3,7 @@
 import asyncio
 import html
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
@@ -12,8 +12,9 @@ import httpx
 from agents.config import Config
 from agents.errors import FootnoteError, ServiceError, UnreadablePage
 from agents.web import wire
-from agents.web.addresses import host_of, is_listed, port_of, web_url
+from agents.web.addresses import Address, host_of, is_listed, port_of, web_url
 from agents.web.connections import Connections
+from agents.web.network import page_proxy_advice
 from agents.web.queues import fair_queue
 from agents.web.robots import Robots
 
@@ -42,8 +43,9 @@ class Download:
 class _Patience:
     """The time that one page may take. Waiting for a turn does not use it up."""
 
-    def __init__(self, seconds: float) -> None:
-        self._seconds = self._left = seconds
+    def __init__(self, url: httpx.URL, config: Config) -> None:
+        self._url, self._is_direct = url, not config.page_proxy
+        self._seconds = self._left = config.page_timeout
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -53,9 +55,10 @@ class _Patience:
             async with asyncio.timeout(self._left):
                 yield
         except TimeoutError:
+            advice = page_proxy_advice(str(self._url)) if self._is_direct else ""
             raise UnreadablePage(
                 f"The page took more than {self._seconds:g} seconds to load. "
-                "To wait longer, raise FOOTNOTE_PAGE_TIMEOUT."
+                f"To wait longer, raise FOOTNOTE_PAGE_TIMEOUT.{advice}"
             ) from None
         self._left -= clock() - started
 
@@ -66,14 +69,15 @@ class Fetcher:
         self.robots = Robots(self.connections)
 
     async def fetch(self, url: httpx.URL, config: Config, owner: str) -> Download:
-        patience = _Patience(config.page_timeout)
+        patience = _Patience(url, config)
         # Some publishers set a cookie in one redirect and want it back in the next.
         cookies = httpx.Cookies()
         for _ in range(config.max_redirects + 1):
             async with patience.running():
-                addresses = await self.connections.check(url, config.allow_hosts)
+                addresses = await self.connections.check(url, config)
             host, port = host_of(url), port_of(url)
-            is_own = all(is_listed(host, port, a, config.allow_hosts) for a in addresses)
+            known: Sequence[Address | None] = addresses or [None]
+            is_own = all(is_listed(host, port, address, config.allow_hosts) for address in known)
             places = OWN_HOST_CONCURRENCY if is_own else HOST_CONCURRENCY
             async with fair_queue(f"host:{host}", places).slot(owner):
                 async with patience.running():
@@ -95,7 +99,7 @@ class Fetcher:
     ) -> Download | httpx.URL:
         """The page, or the address that it redirects to."""
         limit = int(config.max_page_mb * wire.MB)
-        async with self.connections.get(url, config.allow_hosts, cookies) as response:
+        async with self.connections.get(url, config, cookies) as response:
             if response.has_redirect_location:
                 return _redirect(url, response.headers["location"])
             if not response.is_success:

@@ -19,6 +19,7 @@ KEEP_CHARS = 16_000_000
 # Callers share a page only if they agree on every setting that could have refused it.
 RULES = (
     "allow_hosts",
+    "page_proxy",
     "max_page_mb",
     "max_redirects",
     "page_timeout",

@@ -43,7 +43,7 @@ class Robots:
     async def check(self, url: httpx.URL, config: Config) -> Rules:
         """Refuse a page that its site has closed to Footnote."""
         file = url.copy_with(raw_path=b"/robots.txt")
-        key = (str(file), config.allow_hosts, config.page_timeout)
+        key = (str(file), config.allow_hosts, config.page_proxy, config.page_timeout)
         rules = await self._rules.get(key, lambda: self._load(file, config))
         if not rules.parsed.can_fetch(str(url), wire.ROBOT_NAME):
             raise UnreadablePage(f"The robots.txt of {url.host} does not allow reading this page.")
@@ -62,7 +62,7 @@ class Robots:
     async def _download(self, url: httpx.URL, config: Config) -> str:
         cookies = httpx.Cookies()
         for _ in range(MAX_REDIRECTS + 1):
-            async with self._connections.get(url, config.allow_hosts, cookies) as response:
+            async with self._connections.get(url, config, cookies) as response:
                 if wire.is_passing(status := response.status_code):
                     raise ServiceError(
                         f"{url.host} failed to send its robots.txt (HTTP {status}), so it is not "

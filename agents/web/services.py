@@ -12,8 +12,9 @@ from urllib.parse import quote, quote_plus
 import httpx
 from pydantic import BaseModel, ValidationError
 
-from agents.errors import ServiceError
-from agents.web import wire
+from agents.errors import ConfigError, ServiceError
+from agents.web import network, wire
+from agents.web.proxies import proxy_for
 from agents.web.shared import for_this_loop
 
 M = TypeVar("M", bound=BaseModel)
@@ -164,7 +165,9 @@ async def call_service(
     try:
         reply = await _send(service, method, url, params, _tidy(json), headers)
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, OSError) as error:
-        failure = _unreachable(service, error)
+        failure = _unreachable(service, error, url)
+    except ConfigError as error:
+        failure = service.error(f"could not be reached. {error}", fatal=True)
     else:
         if reply.status not in keep:
             reply.check()
@@ -186,17 +189,21 @@ async def _send(
         raise httpx.InvalidURL("no host, or no such port")
     if params:
         target = target.copy_merge_params(params)
-    async with for_this_loop(_client).stream(method, target, json=json, headers=headers) as sent:
+    client = for_this_loop(_client, **network.client_options(url))
+    async with client.stream(method, target, json=json, headers=headers) as sent:
         body, whole = await wire.read_body(sent, MAX_REPLY_MB * wire.MB)
+    if sent.status_code == 407 and (proxy := proxy_for(url)):
+        refusal = network.proxy_refusal(407, target.host, proxy)
+        raise service.error(f"could not be reached. {refusal}", fatal=True)
     if not whole:
         raise service.error(f"sent a reply of more than {MAX_REPLY_MB} MB. {service.check_address}")
     return Reply(service, sent.status_code, sent.headers, body)
 
 
-def _client() -> httpx.AsyncClient:
+def _client(**options: Any) -> httpx.AsyncClient:
     logging.getLogger("httpx").addFilter(_hide_credentials)
     return httpx.AsyncClient(
-        verify=wire.tls_context(),
+        **options,
         headers=wire.base_headers(),
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
         timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
@@ -214,14 +221,15 @@ def _hide_credentials(record: logging.LogRecord) -> bool:
     return True
 
 
-def _unreachable(service: Service, error: Exception) -> ServiceError:
+def _unreachable(service: Service, error: Exception, url: str) -> ServiceError:
     check = service.check_address
-    if problem := wire.tls_problem(error):
-        return service.error(f"could not be reached: {problem}. {check}", fatal=True)
     if isinstance(error, httpx.InvalidURL | httpx.UnsupportedProtocol | ValueError):
         problem = "needs a valid address that starts with http:// or https://."
         return service.error(f"{problem} {check}", fatal=True)
-    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError):
+    if stopped := network.obstacle(error, url):
+        problem = f"could not be reached. {stopped}"
+        return service.error(problem, retry=stopped.retry, fatal=stopped.fatal)
+    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
         return service.error(f"could not be reached. {check} Is the network up?", retry=True)
     return service.error("broke off or garbled its reply. Try again later.", retry=True)
 

@@ -15,13 +15,13 @@ class Closable(Protocol):
 
 T = TypeVar("T")
 C = TypeVar("C", bound=Closable)
-Held = dict[Callable[[], Any], Any]
+Held = dict[Hashable, Any]
 
 _loops: dict[asyncio.AbstractEventLoop, tuple[Held, asyncio.Task[None]]] = {}
 
 
-def for_this_loop(make: Callable[[], C]) -> C:
-    """The running loop's one result of `make`, which is closed when the loop ends.
+def for_this_loop(make: Callable[..., C], **arguments: Hashable) -> C:
+    """The running loop's one result of this call of `make`, which is closed when the loop ends.
 
     Connections and tasks cannot change loops.
     """
@@ -33,9 +33,9 @@ def for_this_loop(make: Callable[[], C]) -> C:
         closer.add_done_callback(lambda _: _loops.pop(loop))
         _loops[loop] = fresh, closer
     held, _ = _loops[loop]
-    if make not in held:
-        held[make] = make()
-    made: C = held[make]
+    if (key := (make, *arguments.items())) not in held:
+        held[key] = make(**arguments)
+    made: C = held[key]
     return made
 
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-import ssl
 import zlib
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
@@ -26,12 +25,6 @@ def base_headers() -> dict[str, str]:
 @cache
 def _user_agent() -> str:
     return f"{ROBOT_NAME}/{version('footnote-research')} (self-hosted research assistant)"
-
-
-@cache
-def tls_context() -> ssl.SSLContext:
-    """Loading the certificates is slow, so every client shares them. Honours SSL_CERT_FILE."""
-    return httpx.create_ssl_context()
 
 
 def is_addressable(url: httpx.URL) -> bool:
@@ -66,16 +59,6 @@ def causes(error: BaseException | None) -> Iterator[BaseException]:
         # httpcore hides the chain, and passes the cause as an argument.
         wrapped = next((arg for arg in error.args if isinstance(arg, BaseException)), None)
         error = error.__cause__ or wrapped
-
-
-def tls_problem(error: BaseException) -> str:
-    """What was wrong with the certificate or handshake, if that caused a failure."""
-    for cause in causes(error):
-        if isinstance(cause, ssl.SSLCertVerificationError):
-            return f"its certificate is not valid ({cause.verify_message.rstrip('.')})"
-        if type(cause) is ssl.SSLError:
-            return "no secure connection could be agreed"
-    return ""
 
 
 async def read_body(response: httpx.Response, limit: int) -> tuple[bytes, bool]:

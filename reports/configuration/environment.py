@@ -103,6 +103,8 @@ def mail() -> dict[str, Any]:
     """Django's `EMAIL_*` settings, or none if mail is not set up."""
     url = _url("EMAIL_URL", tuple(Env.EMAIL_SCHEMES), "smtp+tls://user:password@example.org:587")
     found = Env.email_url_config(url) if url else {}
+    if found.get("EMAIL_BACKEND") == "django.core.mail.backends.smtp.EmailBackend":
+        found["EMAIL_BACKEND"] = "reports.notifications.smtp.EmailBackend"
     return {
         name: setting for name, setting in found.items() if name.startswith("EMAIL_") and setting
     }

@@ -9,6 +9,8 @@ import time
 import httpx
 from django.conf import settings
 
+from agents.errors import ConfigError
+from agents.web.network import client_options, obstacle
 from reports.configuration.current import current_config
 from reports.models import Notification
 from reports.notifications.errors import Outdated, Undelivered
@@ -49,8 +51,12 @@ def send(notification: Notification) -> None:
     except TimeoutError:
         message = f"FOOTNOTE_WEBHOOK_URL did not answer within {DEADLINE:g} seconds."
         raise Undelivered(message, unreachable=True) from None
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+    except ConfigError as error:
+        raise Undelivered(str(error), unreachable=True) from None
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
         message = f"FOOTNOTE_WEBHOOK_URL could not be reached ({type(error).__name__})."
+        if isinstance(error, httpx.HTTPError) and (stopped := obstacle(error, url)):
+            message = f"{message} {stopped}"
         raise Undelivered(message, unreachable=True) from None
     if not 200 <= status < 300:
         raise Undelivered(f"FOOTNOTE_WEBHOOK_URL answered {status}, and a 2xx was expected.")
@@ -74,7 +80,7 @@ async def _post(url: str, headers: dict[str, str], body: bytes) -> int:
     # One deadline for the whole call also ends an answer that trickles. Its body is never read.
     async with (
         asyncio.timeout(DEADLINE),
-        httpx.AsyncClient(timeout=None) as client,
+        httpx.AsyncClient(timeout=None, **client_options(url)) as client,
         client.stream("POST", url, headers=headers, content=body) as response,
     ):
         return response.status_code

@@ -10,14 +10,16 @@ from django.db import connection
 
 from agents.config import Config
 from agents.errors import FootnoteError
-from agents.evidence.records import Query
+from agents.evidence.records import Hit, Query
 from agents.kit.contracts import Source
 from agents.kit.registry import Registry
+from agents.web.network import obstacle_at
 from reports.configuration.catalogue import WEBHOOK, WEBHOOK_SECRET
 from reports.configuration.current import config_without_database, current_registry
 from reports.configuration.inventory import Standing, inventory
 from reports.operations.database import explained, prepare, whereabouts
 from reports.operations.findings import Finding
+from reports.operations.network_trial import try_network, try_pages
 from reports.workflow.orders import default_sources
 
 SAMPLE_QUERY = Query(text="solar cell efficiency", limit=3)
@@ -36,6 +38,7 @@ def examine() -> Iterator[Finding]:
         return
     if registry.config.get(WEBHOOK) and not registry.config.get(WEBHOOK_SECRET):
         yield Finding("Webhook", "failed", f"Set {WEBHOOK_SECRET}: none is sent unsigned.")
+    yield from try_network(registry.config)
     standings = inventory(registry)
     yield from _plugins(standings)
     if not sound:
@@ -95,7 +98,9 @@ def _mail() -> Finding:
         with mail.get_connection():
             pass
     except (OSError, ValueError) as error:
-        return Finding("Mail", "failed", f"The server could not be used: {error}. Check EMAIL_URL.")
+        problem = f"The server could not be used: {str(error).rstrip('.')}. Check EMAIL_URL."
+        stopped = obstacle_at(error, settings.EMAIL_HOST, proxy=None)
+        return Finding("Mail", "failed", str(stopped or problem))
     if "@localhost" in settings.DEFAULT_FROM_EMAIL:
         message = "Set DEFAULT_FROM_EMAIL: most servers refuse mail from localhost."
         return Finding("Mail", "warning", message)
@@ -142,22 +147,27 @@ def _sources(registry: Registry) -> Iterator[Finding]:
 
 
 async def _search_all(sources: list[Source]) -> list[Finding]:
-    return await asyncio.gather(*map(_search, sources))
+    tried = await asyncio.gather(*map(_search, sources))
+    findings = [finding for finding, _ in tried]
+    addresses = [hit.url for _, hits in tried for hit in hits if not hit.text]
+    return [*findings, await try_pages(addresses, sources[0].config)] if addresses else findings
 
 
-async def _search(source: Source) -> Finding:
+async def _search(source: Source) -> tuple[Finding, list[Hit]]:
     subject, seconds = f"Source {source.name}", source.config.source_timeout
     try:
         hits = await asyncio.wait_for(source.search(SAMPLE_QUERY), seconds)
     except TimeoutError:
         advice = "Check the network, or raise FOOTNOTE_SOURCE_TIMEOUT."
-        return Finding(subject, "failed", f"It did not answer within {seconds:g} s. {advice}")
+        return Finding(subject, "failed", f"It did not answer within {seconds:g} s. {advice}"), []
     except FootnoteError as error:
-        return Finding(subject, "failed", str(error))
+        return Finding(subject, "failed", str(error)), []
     except Exception as error:
         advice = "Update the plugin, or switch it off."
-        return Finding(subject, "failed", f"It raised {type(error).__name__}: {error}. {advice}")
+        return Finding(
+            subject, "failed", f"It raised {type(error).__name__}: {error}. {advice}"
+        ), []
     if not hits:
         message = f"It found nothing on “{SAMPLE_QUERY.text}”. If it should, check its set-up."
-        return Finding(subject, "warning", message)
-    return Finding(subject, "ok", f"A search worked, with hits: {len(hits)}.")
+        return Finding(subject, "warning", message), []
+    return Finding(subject, "ok", f"A search worked, with hits: {len(hits)}."), hits

@@ -7,7 +7,7 @@ import pytest
 import trustme
 
 from agents.errors import UnreadablePage
-from agents.web import connections, wire
+from agents.web import connections, network
 from agents.web.reader import read_page
 from tests.agents.web.loopback import closed_port, serving
 from tests.agents.web.pages import SENTENCE, article, config
@@ -99,7 +99,7 @@ async def secure(monkeypatch):
     authority.issue_cert("right.test").configure_cert(server)
     client = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     authority.configure_trust(client)
-    monkeypatch.setattr(wire, "tls_context", lambda: client)
+    monkeypatch.setattr(network, "tls_context", lambda: client)
     async with serving(server) as site:
         site.greeted = []
         server.sni_callback = lambda _socket, name, _context: site.greeted.append(name)
