@@ -227,7 +227,7 @@ def _unreachable(service: Service, error: Exception, url: str) -> ServiceError:
         problem = "needs a valid address that starts with http:// or https://."
         return service.error(f"{problem} {check}", fatal=True)
     if stopped := network.obstacle(error, url):
-        problem = f"could not be reached. {stopped}"
+        problem = f"could not be reached. {stopped} {check}"
         return service.error(problem, retry=stopped.retry, fatal=stopped.fatal)
     if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
         return service.error(f"could not be reached. {check} Is the network up?", retry=True)

@@ -40,7 +40,7 @@ def test_a_wrong_address_is_named_but_not_repeated(monkeypatch, name, value, rea
 def test_mail_comes_from_one_address(monkeypatch):
     monkeypatch.setenv("EMAIL_URL", "smtp+tls://me%40example.org:p%23ss@mail.example.org:587")
     assert environment.mail() == {
-        "EMAIL_BACKEND": "django.core.mail.backends.smtp.EmailBackend",
+        "EMAIL_BACKEND": "reports.notifications.smtp.EmailBackend",
         "EMAIL_HOST": "mail.example.org",
         "EMAIL_PORT": 587,
         "EMAIL_HOST_USER": "me@example.org",
