@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import anyio
 
 from agents.config import Config
-from agents.errors import ServiceError
+from agents.errors import ConfigError, ServiceError
 from agents.mcp.records import Server, ToolSpec
-from agents.web import wire
+from agents.web import network, wire
 
 if TYPE_CHECKING:
     from mcp import Client
@@ -103,8 +103,8 @@ class Session:
                 http = httpx2.AsyncClient(
                     headers=server.headers,
                     timeout=None,
-                    verify=wire.tls_context(),
                     event_hooks={"response": [note_status]},
+                    **network.client_options(server.address),
                 )
                 await stack.enter_async_context(http)
                 way = streamable_http_client(
@@ -120,8 +120,11 @@ class Session:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         status, said = self._status, str(error).rstrip(".")[:300] or type(error).__name__
-        if problem := wire.tls_problem(error):
-            return self._error(f"was not called, as {problem}.", fatal=True)
+        if isinstance(error, ConfigError):
+            return self._error(f"was not called. {error}", fatal=True)
+        if not self.server.command and (stopped := network.obstacle(error, self.server.address)):
+            problem = f"could not be reached. {stopped}"
+            return self._error(problem, retry=stopped.retry, fatal=stopped.fatal)
         if isinstance(error, TransportError):
             advice = "Check its address, and that it is running."
             return self._error(f"could not be reached ({said}). {advice}", retry=True)
