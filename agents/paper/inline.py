@@ -37,6 +37,7 @@ _LEFTOVER_BOLD = re.compile(r"\*\*(?=\S)([^*]+?)\*\*")
 _AROUND_GONE = re.compile(r" ?[(\[（](?:\w+:? )?\x00[\x00,; ]*[)\]）]| ?\x00(?:[,;] ?\x00)*")
 _PLACES = re.compile(f"[{CITED}{BREAK}]|$")
 _STOP = re.compile(r"[.!?。！？]")
+_AFTER_STOP = re.compile(r"(?<=[.!?] )\S")
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,10 @@ def spans_outside_code(line: StyledText, language: str) -> list[tuple[int, int]]
     """Where sentences start and end, given that no stop in code ends one."""
     masked = _STOP.sub(
         lambda stop: "x" if "code" in line.kinds[stop.start()] else stop[0], line.text
+    )
+    # Code cannot take a capital, so one that follows a stop is given one here.
+    masked = _AFTER_STOP.sub(
+        lambda first: "X" if "code" in line.kinds[first.start()] else first[0], masked
     )
     return sentence_spans(masked, language)
 

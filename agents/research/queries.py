@@ -30,6 +30,11 @@ def tidy(queries: Iterable[str]) -> list[str]:
     return list({query.casefold(): query for query in spellings if query}.values())
 
 
+def with_words(queries: Iterable[str]) -> list[str]:
+    """A model's queries, less the bare numbers that a small one gives."""
+    return [query for query in tidy(queries) if any(map(str.isalpha, query))]
+
+
 def opening_queries(topic: str) -> list[str]:
     """The topic, after each side of it if it is a comparison: few passages cover both sides."""
     halves = [re.findall(r"\w[\w'-]*", half) for half in BETWEEN_SIDES.split(topic)]

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, create_model
 from agents.errors import BadReply
 from agents.llm.tokens import within
 from agents.research.notebook import Numbers, Standing, show_notes
-from agents.research.queries import tidy
+from agents.research.queries import with_words
 from agents.run.plan import Plan
 from agents.run.run import Run, current_run
 from agents.teams import prompts
@@ -142,7 +142,7 @@ async def _assign(
             return []
     by_name = {worker.name: worker for worker in workers}
     assigned = {
-        (t.worker, t.goal): Task(goal=t.goal, items=t.items, queries=tidy(t.queries))
+        (t.worker, t.goal): Task(goal=t.goal, items=t.items, queries=with_words(t.queries))
         for t in reply.tasks
         if t.goal.strip()
     }
@@ -160,7 +160,7 @@ def _by_plan(run: Run, workers: list[Worker], plan: Plan | None, gap: str) -> li
         Task(
             goal="; ".join(f"{s.heading}: {s.covers}".rstrip(": ") for s in share),
             items=sorted({item for section in share for item in section.items}),
-            queries=tidy(query for section in share for query in plan.queries_of(section)),
+            queries=with_words(query for section in share for query in plan.queries_of(section)),
         )
         for share in (sections[at::count] for at in range(count))
     ]

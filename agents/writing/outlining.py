@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, create_model
 
 from agents.paper.manuscript import manuscript_title
 from agents.research.notebook import Numbers
-from agents.research.queries import tidy
+from agents.research.queries import with_words
 from agents.run.commission import Commission
 from agents.run.plan import Plan, Role, Section
 from agents.writing import prompts
@@ -128,7 +128,7 @@ def _read(reply: Any, commission: Commission, own: Sequence[Section], plain: Pla
     def section(heading: str, given: Any, queries: Sequence[str] = ()) -> Section:
         return Section(
             heading=heading,
-            queries=list(queries) or tidy(getattr(given, "queries", [])),
+            queries=list(queries) or with_words(getattr(given, "queries", [])),
             covers=given.covers.strip(),
             items=[n for n in dict.fromkeys(given.items) if 0 < n <= len(commission.brief.items)],
             passages=getattr(given, "passages", []),

@@ -196,3 +196,22 @@ def test_code_keeps_an_address_only_if_the_evidence_has_that_very_one():
 
     assert "mirror" not in prose.sentences[0].text
     assert block.text == "deb http://mirror.example/debian main\ndeb […] main"
+
+
+def test_a_sentence_may_begin_with_code():
+    text = "Pause the job. `apt upgrade` goes on, e.g. `apt -s` does."
+
+    _, (paragraph,) = parse_manuscript(text, "en", {})
+
+    assert [s.text for s in paragraph.sentences] == [
+        "Pause the job.",
+        "apt upgrade goes on, e.g. apt -s does.",
+    ]
+
+
+def test_a_planned_query_with_no_word_in_it_gives_way_to_the_heading(trial, model, web):
+    outline(model, "Chips", {"heading": "Yield", "queries": ["-3", "0"]}, "Fees")
+
+    trial(depth="quick")
+
+    assert sorted(web.queries[1:]) == ["Fees", "Yield Chips"]
