@@ -142,7 +142,9 @@ class Session:
 
     def _error(self, problem: str, **kind: Any) -> ServiceError:
         message = self._config.redact(f"The MCP server {self.server.name} {problem}")
-        return ServiceError(message, **kind)
+        # Some services take their key in the address.
+        query = self.server.address.partition("?")[2]
+        return ServiceError(message.replace(query, "[redacted]") if query else message, **kind)
 
 
 async def list_tools(server: Server, config: Config) -> list[ToolSpec]:

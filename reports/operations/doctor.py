@@ -13,12 +13,14 @@ from agents.errors import FootnoteError
 from agents.evidence.records import Hit, Query
 from agents.kit.contracts import Source
 from agents.kit.registry import Registry
+from agents.mcp.records import PREFIX as MCP
 from agents.web.network import obstacle_at
 from reports.configuration.catalogue import WEBHOOK, WEBHOOK_SECRET
 from reports.configuration.current import config_without_database, current_registry
 from reports.configuration.inventory import Standing, inventory
 from reports.operations.database import explained, prepare, whereabouts
 from reports.operations.findings import Finding
+from reports.operations.mcp_trial import try_servers
 from reports.operations.network_trial import try_network, try_pages
 from reports.workflow.orders import default_sources
 
@@ -48,6 +50,7 @@ def examine() -> Iterator[Finding]:
     yield from _model(registry.config)
     working = [standing.entry for standing in standings if not standing.problem]
     yield from _sources(Registry(registry.config, registry.disabled, working))
+    yield from try_servers(registry.config)
 
 
 def _rival_package() -> Iterator[Finding]:
@@ -134,6 +137,8 @@ def _model(config: Config) -> list[Finding]:
 def _sources(registry: Registry) -> Iterator[Finding]:
     sources = {}
     for name in registry.config.sources or default_sources(registry):
+        if name.startswith(MCP):
+            continue
         try:
             sources[name] = registry.get(Source, name)
         except FootnoteError as error:
@@ -142,7 +147,7 @@ def _sources(registry: Registry) -> Iterator[Finding]:
             yield Finding(f"Source {name}", "warning" if exists else "failed", f"{error}{advice}")
     outside = [source for source in sources.values() if source.category != "documents"]
     if not outside:
-        yield Finding("Sources", "ok", "None is in use, so reports draw on your own files only.")
+        yield Finding("Sources", "ok", "None is in use, so no report searches the web.")
     yield from asyncio.run(_search_all(outside))
 
 

@@ -138,7 +138,7 @@ def test_a_running_site_serves_both_generations_of_client(server, mode):
         "search_collections": True,
     }
     assert report["status"] == "done"
-    assert "References" in report["text"]
+    assert "claims supported" in report["text"]
 
 
 @pytest.mark.slow
