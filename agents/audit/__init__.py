@@ -1,0 +1,1 @@
+"""Checking a document that a person wrote against what it cites. It needs no run."""
