@@ -16,6 +16,8 @@ from agents.text.words import count_words, terms
 AUTHORED = TypeAdapter(Authored)
 # Far more than words take up, even with an address after each sentence.
 CHARACTERS_A_WORD = 50
+# A book is refused by its number of pages, before they are read.
+FEWEST_WORDS_A_PAGE = 100
 
 _PHRASE, _SHORT = 3, 100
 # Shares of two texts' phrases. A short note or a quotation may well repeat most of its source.
@@ -24,7 +26,13 @@ _SAME, _NEARLY = 0.95, 0.7
 
 def read_document(data: bytes, name: str, config: Config) -> Authored:
     """Raises UnreadableFile or LimitExceeded."""
-    reply = submit("authored", data, name, config).result()
+    pages = min(config.max_file_pages, max(config.max_words // FEWEST_WORDS_A_PAGE, 1))
+    try:
+        reply = submit("authored", data, name, config.model_copy(update={"max_file_pages": pages})).result()
+    except LimitExceeded as error:
+        if pages == config.max_file_pages:
+            raise
+        raise LimitExceeded(str(error).replace("MAX_FILE_PAGES", "MAX_WORDS")) from None
     document = AUTHORED.validate_python(reply["authored"])
     check_length(document.text, document.name, config)
     return document

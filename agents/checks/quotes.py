@@ -9,7 +9,7 @@ from agents.text.words import UNSPACED, count_words
 
 _PIECE = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _ELLIPSIS = re.compile(r"\[?(?:\.{3}|…)\]?|\n")
-_QUOTATION = re.compile(r'"([^"]+)"|“([^”“]+)”|„([^“”]+)[“”]|«([^»]+)»|「([^」]+)」')
+QUOTATION = re.compile(r'"([^"]+)"|“([^”“]+)”|„([^“”]+)[“”]|«([^»]+)»|「([^」]+)」')
 # A shorter span in quotation marks is a term or a scare quote, and a shorter quote shows nothing.
 _QUOTATION_WORDS, _QUOTE_WORDS = 3, 2
 
@@ -39,7 +39,7 @@ def find_quotes(quoted: str, claim: Claim) -> tuple[Quote, ...]:
 
 def missing_quotations(claim: Claim) -> list[str]:
     """What the claim puts in quotation marks and its passages do not say."""
-    quotations = _QUOTATION.findall(claim.text)
+    quotations = QUOTATION.findall(claim.text)
     if not quotations or any(map(claim.translates, claim.passages)):
         return []
     texts = [*(passage.text for passage in claim.passages), *claim.names]

@@ -53,6 +53,10 @@ class Verifier:
         self._ahead: list[asyncio.Task[None]] = []
         self._passed: dict[tuple[str, ...], Finding] = {}
 
+    @property
+    def has_capable_judge(self) -> bool:
+        return self._assessor.has_capable_judge
+
     async def check_section(self, body: str) -> None:
         """Check a section ahead of time. `check` does not ask again about the facts that pass."""
         self._ahead.append(task := asyncio.create_task(self._look_ahead(body)))
@@ -65,6 +69,18 @@ class Verifier:
         title, blocks = parse_manuscript(
             markdown, self.language, self.evidence.passages, previous=previous, by_person=by_person
         )
+        return await self.examine(title, blocks, previous=previous, by_person=by_person)
+
+    async def examine(
+        self,
+        title: str,
+        blocks: list[Block],
+        *,
+        previous: Draft | None = None,
+        by_person: bool = False,
+        citer: Citer | None = None,
+    ) -> Draft:
+        """`check` for blocks, which get their verdicts in place. A `citer` chooses the passages."""
         draft = Draft(title=title, blocks=blocks, language=self.language)
         if self._ahead:
             await asyncio.wait(self._ahead)
@@ -76,7 +92,7 @@ class Verifier:
             for place, line in lines.items()
             if self._keep_words or by_person or line.sentence.by_person or line.sentence.verified_by
         }
-        examination, twins = self._open(title, lines, settled)
+        examination, twins = self._open(title, lines, settled, citer)
         protected |= {of for twin, of in twins.items() if twin in protected}
         await examination.first_look()
         # A reviewer's edit must not become a way to search the owner's files.
@@ -109,11 +125,15 @@ class Verifier:
                 self._passed[_key(examination.argument.lines, place)] = found
 
     def _open(
-        self, title: str, lines: dict[int, Line], settled: set[int]
+        self, title: str, lines: dict[int, Line], settled: set[int], citer: Citer | None = None
     ) -> tuple[Examination, dict[int, int]]:
-        citer = Citer(self.evidence, self.language, self.request)
+        citer = citer or Citer(self.evidence, self.language, self.request)
         fresh = [line for place, line in lines.items() if place not in settled and _is_claim(line)]
         twins = _twins(fresh)
+        if self._keep_words:
+            # An author answers for each citation, even where the words are repeated.
+            same = (t for t, of in twins.items() if lines[t].sentence.passages == lines[of].sentence.passages)
+            twins = {twin: twins[twin] for twin in same}
         cited = {line.place: list(line.sentence.passages) for line in fresh}
         for twin, of in twins.items():
             cited[of] = list(dict.fromkeys(cited[of] + cited.pop(twin)))

@@ -181,6 +181,12 @@ class Evidence:
             passages.append(stored[part.text])
         return origin, passages
 
+    def adopt(self, origin: Origin, passage: Passage) -> None:
+        """Take in a passage of other evidence, under the number that it has there."""
+        if passage.number not in self.passages:
+            self._keep_origin(origin)
+            self._keep_passage(passage)
+
     def _keep_origin(self, origin: Origin) -> None:
         self.origins[origin.number] = origin
         for key in identities(origin.url, origin.details):

@@ -14,6 +14,10 @@ from agents.text.words import count_words
 
 Verdict = Literal["supported", "partial", "unsupported", "contradicted", "unchecked"]
 ClaimKind = Literal["fact", "calculation", "assessment"]
+# What an audit tells its author. The verdict says how far the evidence goes; this adds why.
+AuditOutcome = Literal[
+    "contradicted", "not_in_source", "unreadable_link", "no_source", "unchecked", "supported"
+]
 
 
 def id_of(text: str) -> str:
@@ -81,7 +85,7 @@ class Sentence(BaseModel):
     """A sentence, and a claim if it has a verdict. `quotes` are words of its passages.
 
     An assessment `rests_on` other claims, by their ids. `original` is the writer's own wording,
-    if the check has rewritten it.
+    if the check has rewritten it. In an audit it has an `outcome`, and names what its author `cites`.
     """
 
     text: str
@@ -98,6 +102,8 @@ class Sentence(BaseModel):
     verified_by: Verification | None = None
     styles: list[Style] = []
     place: Place | None = None
+    outcome: AuditOutcome | None = None
+    cites: list[str] = []
 
     @property
     def stretches(self) -> list[Stretch]:
@@ -184,6 +190,17 @@ def by_unique_id(sentences: Sequence[Sentence]) -> dict[str, Sentence]:
     return dict(zip(unique_ids(s.text for s in sentences), sentences, strict=True))
 
 
+class Audited(BaseModel):
+    """The document that a draft is, word for word. `links` pair linked words with their address.
+
+    If it `is_numbered`, it has citations such as [3], with which ours must not be confused.
+    """
+
+    name: str
+    links: list[tuple[str, str]] = []
+    is_numbered: bool = False
+
+
 class Draft(BaseModel):
     """The body of a report and what the check has to say about it.
 
@@ -205,6 +222,7 @@ class Draft(BaseModel):
     check_failure: str = ""
     revision_failure: str = ""
     title_by_person: bool = False
+    audited: Audited | None = None
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -234,6 +252,12 @@ class Draft(BaseModel):
             for kind, claims in kinds.items()
             if claims
         }
+
+    @property
+    def outcomes(self) -> dict[AuditOutcome, list[Sentence]]:
+        """An audit's claims by their outcome, the gravest first."""
+        claims = self.claims
+        return {o: [c for c in claims if c.outcome == o] for o in get_args(AuditOutcome)}
 
     @property
     def typed(self) -> list[str]:

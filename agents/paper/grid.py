@@ -43,6 +43,7 @@ def evidence_of(row: Row) -> Sentence:
         text="",
         passages=row.passages,
         verdict=None if _doubted(row) else row.verdict,
+        outcome=row.outcome,
         by_person=row.by_person,
         verified_by=row.verified_by,
     )
@@ -54,6 +55,7 @@ def _cells(row: Row) -> list[Sentence]:
             text=text,
             styles=row.cell_styles.get(place, []),
             verdict=row.verdict if place in _doubted(row) else None,
+            outcome=row.outcome,
         )
         for place, text in enumerate(row.cells)
     ]

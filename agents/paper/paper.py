@@ -26,6 +26,7 @@ from agents.paper.draft import (
 )
 from agents.paper.grid import Grid, evidence_of, grid_of
 from agents.paper.plain import one_line, plain_lines, plain_value
+from agents.paper.styles import Style
 from agents.text.labels import ENGLISH, labels_for
 from agents.text.language import is_right_to_left
 
@@ -106,6 +107,8 @@ class Paper(BaseModel):
 
     def cite_once(self, sentences: Sequence[Sentence]) -> list[list[Citation]]:
         """Each sentence's citations. A run that shares them, unmarked, has them at its end."""
+        if self.draft.audited and self.draft.audited.is_numbered:
+            return [[] for _ in sentences]
         cited = [self.cite(sentence.passages) for sentence in sentences]
         for place in range(len(sentences) - 1):
             pair = sentences[place : place + 2]
@@ -128,7 +131,12 @@ class Paper(BaseModel):
 
     def mark(self, sentence: Sentence) -> str:
         """The warning that must stand beside a doubtful claim, or an empty string."""
-        return self.label(str(sentence.verdict)) if sentence.doubtful else ""
+        return self.verdict(sentence) if sentence.doubtful else ""
+
+    def verdict(self, claim: Sentence) -> str:
+        """How a claim fared, in words. An audit says it by the outcome."""
+        is_partial = claim.outcome and claim.verdict == "partial"
+        return self.label(f"partly_{claim.outcome}" if is_partial else str(claim.outcome or claim.verdict))
 
     def marks(self, sentence: Sentence) -> list[str]:
         """All that must stand beside a sentence: the warning, and what a reviewer did to it."""
@@ -141,6 +149,8 @@ class Paper(BaseModel):
     def body(self) -> list[Block]:
         """All that stands between the title and the sources: the draft, then what closes it."""
         closing = {
+            "audit_findings": [*map(self._finding, self.findings)],
+            "audit_links": self.links,
             "disagreements": self.draft.disagreements,
             "notes": [Sentence(text=note) for note in self.draft.notes],
             "verifications": [Sentence(text=line) for line in self.verification_lines],
@@ -154,6 +164,33 @@ class Paper(BaseModel):
             blocks += [Heading(text=self.label(key))] if sentences else []
             blocks += [Paragraph(sentences=[sentence]) for sentence in sentences]
         return blocks
+
+    @property
+    def findings(self) -> list[Sentence]:
+        """The claims that an audit has found fault with, the gravest first."""
+        faulty = (c for o, claims in self.draft.outcomes.items() if o != "unchecked" for c in claims)
+        return [claim for claim in faulty if claim.doubtful]
+
+    def _finding(self, claim: Sentence) -> Sentence:
+        return Sentence(text=f"“{claim.text}” · {self.explain(claim)}")
+
+    def explain(self, claim: Sentence) -> str:
+        """A doubtful claim's mark and its reason, with the source's own words if it has any."""
+        parts = [f"{self.verdict(claim)}: {claim.reason}".removesuffix(": ")]
+        for passage in (self.passages[number] for number in claim.passages):
+            if quote := next((quote for quote in claim.quotes if quote in passage.text), ""):
+                origin = self.origins[passage.origin]
+                where = ", ".join(filter(None, [origin.location, self._pages([passage], origin)]))
+                return " · ".join([*parts, f"{self.label('source')}: “{one_line(quote)}” ({where})"])
+        return parts[0]
+
+    @property
+    def links(self) -> list[Sentence]:
+        """An audited document's links whose addresses its text does not show."""
+        return [
+            Sentence(text=f"{words}: {url}", styles=[Style(kind="link", start=len(words) + 2, words=url)])
+            for words, url in (self.draft.audited.links if self.draft.audited else [])
+        ]
 
     @property
     def verification_lines(self) -> list[str]:
@@ -248,6 +285,8 @@ def tally(draft: Draft, wording: Callable[[str], str]) -> str:
         wording(f"tally_{kind}" if mixed else "tally").format(supported=passed, total=total)
         for kind, (passed, total) in tallies.items()
     )
+    faults = ((o, len(claims)) for o, claims in draft.outcomes.items() if o != "supported")
+    parts += (f"{wording(outcome)}: {count}" for outcome, count in faults if count)
     if verified := sum(bool(claim.verified_by) for claim in draft.claims):
         parts.append(wording("tally_verified").format(count=verified))
     return " · ".join(parts)

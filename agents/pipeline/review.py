@@ -1,5 +1,6 @@
 """After the strategy: the check, sign-off by every role, and revisions until they agree."""
 
+from collections.abc import Container
 from contextlib import suppress
 from typing import Any, Literal, TypedDict
 
@@ -46,8 +47,12 @@ async def check(state: PipelineState) -> PipelineState:
     else:
         draft = await _check_manuscript(run, state["manuscript"], previous, change)
     draft.revision_failure = change.get("failure", "")
-    _report_check(run, draft)
+    return await hand_in(run, draft, change)
 
+
+async def hand_in(run: Run, draft: Draft, change: dict[str, Any]) -> PipelineState:
+    """Store a checked draft as the next revision."""
+    _report_check(run, draft)
     is_stopped = bool(draft.check_failure) and "draft" not in run.gates
     key = fingerprint("unchecked" if is_stopped else "draft", change.get("key"))
     content = run.journal.clean(draft.model_dump(mode="json"))
@@ -212,9 +217,9 @@ def _key(revision: int, role: str) -> str:
     return fingerprint("draft", revision, role)
 
 
-def _notes(run: Run, draft: Draft, previous: Draft | None) -> list[str]:
+def limits_of(run: Run, written: Container[str] = ()) -> list[str]:
+    """What the run has noted for its readers, but on topics that were `written` after all."""
     labels = run.labels
-    written = {block.text for block in draft.blocks if isinstance(block, Heading)}
     notes = [
         labels[note["label"]].format(**note["values"]) if note["label"] in labels else note["label"]
         for note in run.ledger.notes
@@ -223,6 +228,12 @@ def _notes(run: Run, draft: Draft, previous: Draft | None) -> list[str]:
     for name in run.research.sources.failures():
         source = run.research.sources.chosen.get(name)
         notes.append(labels["source_failed"].format(source=source.label() if source else name))
+    return notes
+
+
+def _notes(run: Run, draft: Draft, previous: Draft | None) -> list[str]:
+    labels = run.labels
+    notes = limits_of(run, {block.text for block in draft.blocks if isinstance(block, Heading)})
     # Only a model can tell an open question from one that is answered in other words.
     if run.config.has_model and not draft.extractive:
         unanswered = (item for item in run.brief.items if item.status == "unanswered")

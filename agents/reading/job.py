@@ -14,13 +14,15 @@ from agents.reading.outline import Block
 
 MEGABYTE = 1024 * 1024
 SIZES = struct.Struct("!QQ")
+# Passages to cite, data to compute on, or a document with its markup, to audit.
+Want = Literal["text", "tables", "authored"]
 
 
 @dataclass(frozen=True)
 class Job:
     """One file to read, and the limits that apply to it."""
 
-    want: Literal["text", "tables"]
+    want: Want
     name: str
     max_mb: float
     max_pages: int

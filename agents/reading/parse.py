@@ -3,6 +3,7 @@
 Readers are imported on first use, so that a process holds only the libraries that it needs.
 """
 
+from dataclasses import asdict
 from typing import Any
 
 from agents.reading import kinds
@@ -25,6 +26,10 @@ def parse(data: bytes, job: Job) -> dict[str, Any]:
         from agents.reading.columns import typed_tables
 
         return {"tables": typed_tables(_grids(data, job), job)}
+    if job.want == "authored":
+        from agents.reading.authored.document import read_authored
+
+        return {"authored": asdict(read_authored(data, job, _extract))}
     extract = _extract(data, job)
     parts = [part | {"ocr": part["page"] in extract.recognised} for part in parts_of(extract.pages)]
     if not parts:

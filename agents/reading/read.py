@@ -5,12 +5,11 @@ import os
 from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from agents.config import Config
 from agents.errors import LimitExceeded, UnreadableFile
 from agents.evidence.records import Page
-from agents.reading.job import MEGABYTE, Job
+from agents.reading.job import MEGABYTE, Job, Want
 from agents.reading.kinds import is_binary_document
 from agents.reading.pool import Pool, Reply
 from agents.reading.tidy import one_line
@@ -69,7 +68,7 @@ def check_size(size: int, name: str, config: Config) -> None:
 
 
 def submit(
-    want: Literal["text", "tables"],
+    want: Want,
     data: bytes,
     name: str,
     config: Config,
@@ -92,7 +91,7 @@ def submit(
 
 
 def _job(
-    want: Literal["text", "tables"], name: str, config: Config, url: str = "", media_type: str = ""
+    want: Want, name: str, config: Config, url: str = "", media_type: str = ""
 ) -> Job:
     return Job(
         want=want,

@@ -10,6 +10,7 @@ from agents.run.decisions import Decision
 from agents.run.records import Allowance, Event, Step
 
 if TYPE_CHECKING:
+    from agents.audit.submission import Submission
     from agents.reading.tables import DataTable
 
 
@@ -70,5 +71,8 @@ class Ledger(Protocol):
 
     async def read_document(self, url: str) -> list[Hit]:
         """Every passage of one of the report's own files, in order."""
+
+    async def submission(self) -> "Submission":
+        """The document that an audit is of."""
 
     async def tables(self) -> "list[DataTable]": ...

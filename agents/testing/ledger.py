@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from agents.audit.submission import Submission
 from agents.evidence.records import Hit, Note, Origin, Passage
 from agents.evidence.store import Evidence
 from agents.paper.draft import Draft
@@ -26,6 +27,7 @@ class MemoryLedger:
     events: dict[str, Event] = field(default_factory=dict)
     revisions: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
     data_tables: list[DataTable] = field(default_factory=list)
+    submitted: Submission | None = None
 
     def add_event(self, event: Event) -> None:
         self.events.setdefault(event.key, event)
@@ -72,6 +74,11 @@ class MemoryLedger:
 
     async def read_document(self, url: str) -> list[Hit]:
         return []
+
+    async def submission(self) -> Submission:
+        if self.submitted is None:
+            raise LookupError("This ledger is not an audit's.")
+        return self.submitted
 
     async def tables(self) -> list[DataTable]:
         return self.data_tables

@@ -53,6 +53,25 @@ ENGLISH = {
     "data_description": "The data",
     "data_patterns": "Patterns",
     "data_conclusions": "Conclusions",
+    "not_in_source": "not in the cited source",
+    "partly_not_in_source": "only partly in the cited source",
+    "unreadable_link": "dead or unreadable link",
+    "no_source": "no source found",
+    "partly_no_source": "source found for only a part",
+    "audit_findings": "What the audit found",
+    "audit_links": "Links in the document",
+    "audit_unread": "{source} could not be read.",
+    "audit_unfollowed": "Links were not followed in this audit.",
+    "audit_no_file": "{source} is not among the chosen files.",
+    "audit_no_entry": "{source} is not in the notes or the reference list.",
+    "audit_no_address": "The reference “{source}” has no address to follow.",
+    "audit_elsewhere": "A source that is not cited for this does say it.",
+    "audit_unsearched": "The chosen sources were not searched for this.",
+    "audit_no_sources": (
+        "No sources were chosen, so claims that cite nothing were held only against what "
+        "the document cites elsewhere."
+    ),
+    "audit_copy": "A copy of this document was among the sources, and was not used as evidence.",
     "check_verbatim": "Word for word in the passage.",
     "check_no_passage": "No passage was found for this.",
     "check_no_judge": (

@@ -1,15 +1,15 @@
 """The report object, and how any number of them is read in a fixed number of queries."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, get_args
 from uuid import UUID
 
 from django.db.models import BooleanField, ExpressionWrapper, OuterRef, Subquery
 from pydantic import BaseModel, Field
 
-from agents.paper.draft import ClaimKind, Verdict, unique_ids
+from agents.paper.draft import AuditOutcome, ClaimKind, Draft, Verdict, unique_ids
 from agents.paper.paper import SignOff
 from agents.run.brief import Item
 from agents.run.decisions import Gate
@@ -19,6 +19,7 @@ from reports.workflow import access, privacy
 from reports.workflow.editions import shown_draft
 
 Json = dict[str, Any]
+OF_AUDITS = ("outcome", "reason", "cites")
 
 
 class Source(BaseModel):
@@ -40,6 +41,15 @@ class Claim(BaseModel):
     verdict: Verdict
     verified_by: str | None = Field(description="The reviewer who vouched for a doubted claim.")
     passages: list[Passage]
+    outcome: AuditOutcome | None = Field(description="In an audit: what came of checking it.")
+    reason: str | None = Field(description="In an audit: why, with the right value if there is one.")
+    cites: list[str] | None = Field(description="In an audit: what its author cites for it.")
+
+
+class Audit(BaseModel):
+    name: str = Field(description="Of the document.")
+    sha256: str = Field(description="Of the document, as it was sent.")
+    outcomes: dict[AuditOutcome, int] = Field(description="Empty until it is checked.")
 
 
 class Tally(BaseModel):
@@ -108,6 +118,7 @@ class Report(BaseModel):
         "draft if there is no edition, or if you own or review one that is under way."
     )
     claims: list[Claim]
+    audit: Audit | None = Field(description="Null unless this is the audit of a document.")
     tally: dict[ClaimKind, Tally] = Field(description="For each kind that `claims` holds.")
     check_failed: bool = Field(description="Whether the check left claims unchecked by failing.")
     notes: list[str] = Field(description="What the draft says of its own limits.")
@@ -143,6 +154,7 @@ def reports_json(ids: Sequence[UUID], reader: models.User | None) -> list[Json]:
             *("owner__username", "document__file_name", "document__text", "document__sha256"),
             *("document__sign_offs", "is_open", "brief", "document__number", "reissue_id"),
             *(f"document__withdrawal__{name}" for name in Withdrawal.model_fields),
+            *("audit__name", "audit__sha256"),
         )
     }
     latest = models.Reissue.objects.filter(pk__in=[row["reissue_id"] for row in rows.values()])
@@ -193,6 +205,7 @@ def _report(row: Any, sources: list[Json], draft: Json) -> Json:
         "usage": nothing | row["usage"],
         "sources": sources,
         **draft,
+        "audit": _audit(row, draft["claims"]) if row["audit__sha256"] else None,
         "file_name": row["document__file_name"] or asked.get("file_name") or None,
         "text": row["document__text"],
         "sha256": row["document__sha256"],
@@ -202,6 +215,12 @@ def _report(row: Any, sources: list[Json], draft: Json) -> Json:
         "created_at": moment(row["created_at"]),
         "finished_at": moment(row["finished_at"]),
     }
+
+
+def _audit(row: Any, claims: list[Json]) -> Json:
+    counts = Counter(claim["outcome"] for claim in claims)
+    outcomes = {name: counts[name] for name in get_args(AuditOutcome) if row["draft_id"]}
+    return {"name": row["audit__name"], "sha256": row["audit__sha256"], "outcomes": outcomes}
 
 
 def _sources(report_ids: Sequence[UUID]) -> dict[UUID, list[Json]]:
@@ -236,11 +255,14 @@ def _drafts(ids: list[int | None]) -> dict[int | None, Json]:
         claims = found[pk]["claims"]
         if len(claims) <= position:
             claim = {"text": text, "kind": kind, "verdict": verdict, "passages": []}
-            claims.append(claim | {"verified_by": verifier or None})
+            claims.append(claim | {"verified_by": verifier or None} | dict.fromkeys(OF_AUDITS))
         if number is not None:
             claims[-1]["passages"].append(
                 {"number": number, "url": url, "page": page, "text": passage}
             )
+    for pk, content in revisions.exclude(report__audit=None).values_list("pk", "content"):
+        for claim, audited in zip(found[pk]["claims"], Draft(**content).claims, strict=True):
+            claim |= audited.model_dump(include=set(OF_AUDITS))
     for draft in found.values():
         _name_and_count(draft["claims"], draft["tally"])
     return found

@@ -1,5 +1,6 @@
 from reports.models.accounts import Invitation, Token, User
 from reports.models.approvals import Approval, HistoryEntry, Role, Sighting
+from reports.models.audits import Audit
 from reports.models.collections import Chunk, Collection, File, VectorBlock
 from reports.models.comments import Comment
 from reports.models.editions import Document, Reissue, Schedule, Withdrawal
@@ -17,6 +18,7 @@ __all__ = [
     "ACTIVE",
     "UNFINISHED",
     "Approval",
+    "Audit",
     "Checkpoint",
     "Chunk",
     "Claim",

@@ -99,6 +99,7 @@ def published(report: Report) -> Document:
 
 
 def require_standing(report: Report) -> None:
+    _require_own_words(report)
     published(report)
     if report.withdrawal:
         raise Conflict("This report is withdrawn. Correct it to publish it again.")
@@ -125,7 +126,13 @@ def shown_draft(reader: User | None) -> Case:
     )
 
 
+def _require_own_words(report: Report) -> None:
+    if report.request.is_audit:
+        raise Conflict("An audit has one edition, in its author's words. Audit the document again.")
+
+
 def _begin(report: Report, reissue: Reissue) -> None:
+    _require_own_words(report)
     if under_way := report.open_reissue:
         raise Conflict(f"A {under_way} of this report is under way. Finish or cancel it first.")
     require_room(report.owner, current_config())

@@ -23,10 +23,10 @@ PAGE_NUMBER = re.compile(r"(?i)(?:page|seite|стр\w*|of|von|из|[\W\d])*")
 
 
 def read_converted(data: bytes, kind: Converted, job: Job) -> Extract:
-    prepared, with_superscripts_struck = _prepare(data, kind, job)
-    walk = Walk(_convert(prepared.data, kind, job))
+    prepared, with_superscripts_struck = prepare(data, kind, job)
+    walk = Walk(convert(prepared.data, kind, job))
     if with_superscripts_struck:
-        walk = Walk(_convert(with_superscripts_struck, kind, job), struck_only=walk.struck)
+        walk = Walk(convert(with_superscripts_struck, kind, job), struck_only=walk.struck)
     margins = (one_line(re.sub(f"[{RAISE}{LOWER}]", "", text)) for text in prepared.margins)
     said = [text for text in dict.fromkeys(margins) if not PAGE_NUMBER.fullmatch(text)]
     pages = _by_slide(walk.blocks) if kind in ("pptx", "odp") else {None: [*said, *walk.blocks]}
@@ -39,7 +39,7 @@ def read_converted(data: bytes, kind: Converted, job: Job) -> Extract:
     )
 
 
-def _prepare(data: bytes, kind: Converted, job: Job) -> tuple[Prepared, bytes | None]:
+def prepare(data: bytes, kind: Converted, job: Job) -> tuple[Prepared, bytes | None]:
     match kind:
         case "doc":
             return prepare_doc(data)
@@ -55,7 +55,7 @@ def _prepare(data: bytes, kind: Converted, job: Job) -> tuple[Prepared, bytes | 
     return prepare_docx(archive) if kind == "docx" else prepare_pptx(archive), None
 
 
-def _convert(data: bytes, kind: Converted, job: Job) -> anydoc.Document:
+def convert(data: bytes, kind: Converted, job: Job) -> anydoc.Document:
     try:
         return anydoc.to_document(data, kind)
     except anydoc.EncryptedError:
