@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from reports.pages.views import (
     ask,
+    audit,
     collections,
     comments,
     comparison,
@@ -45,6 +46,7 @@ of_a_collection = [
 
 urlpatterns = [
     path("", ask.ask, name="ask"),
+    path("audit/", audit.audit, name="audit"),
     path("reports/", library.library, name="library"),
     path("reports/<uuid:pk>/", include(of_a_report)),
     path("comparisons/<uuid:pk>/", comparison.comparison, name="comparison"),

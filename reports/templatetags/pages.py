@@ -20,6 +20,7 @@ register = template.Library()
 
 DEEDS = {
     "requested": "requested the report",
+    "submitted": "sent a document to be audited",
     "approve": "approved",
     "edit": "edited",
     "revise": "asked for changes to",

@@ -12,7 +12,7 @@ from agents.paper.draft import Paragraph, Sentence
 from agents.paper.paper import Paper, SignOff
 from agents.paper.plain import one_line
 from reports.configuration.current import current_registry
-from reports.models import Approval, Claim, Document, Passage, Reissue, Report, Revision, User
+from reports.models import Approval, Audit, Claim, Document, Passage, Reissue, Report, Revision, User
 from reports.workflow import privacy, records, states
 from reports.workflow.errors import Conflict, Invalid
 from reports.workflow.lifecycle import LONGEST_TITLE, index
@@ -165,6 +165,10 @@ def download(
     if format == TEXT:
         # The stored text is what was signed, whatever a later exporter would write.
         content = "\n\n".join(filter(None, [notice, document.text])).encode()
+    elif format == "docx" and (own := _own_word_file(report, reader)):
+        from agents.audit.commenting import with_comments
+
+        content = with_comments(own, paper, notice)
     else:
         opening = [Paragraph(sentences=[Sentence(text=notice)])] if notice else []
         paper.draft = paper.draft.model_copy(update={"blocks": [*opening, *paper.draft.blocks]})
@@ -172,6 +176,12 @@ def download(
     is_superseded = document.pk != report.document_id and edition is not None
     name = document.file_name.removesuffix(".txt") + f"-edition-{edition}" * is_superseded
     return Download(f"{name}.{format}", exporter.media_type, content)
+
+
+def _own_word_file(report: Report, reader: User | None) -> bytes:
+    """For its owner alone: tracked changes, comments and hidden text are no part of the audit."""
+    audits = Audit.objects.filter(report=report, report__owner=reader)
+    return bytes(audits.values_list("content", flat=True).first() or b"")
 
 
 def withdrawal_notice(report: Report, paper: Paper) -> str:

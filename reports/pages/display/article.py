@@ -36,6 +36,7 @@ LABELS = (
     "sign_offs",
     "by_person",
     "verifications",
+    "audit_links",
 )
 # What a claim with no citation offers to show.
 OFFERS = {"assessment": "why", "calculation": "working", "fact": "?"}
@@ -123,6 +124,13 @@ class Article:
         lines = (line for line in self.lines if line.sentence.doubtful)
         return sorted(lines, key=lambda line: SEVERITY.index(str(line.sentence.verdict)))
 
+    @property
+    def findings(self) -> list[tuple[str, list[Line]]]:
+        """What an audit has found fault with, under the name of each outcome."""
+        lines = {id(line.sentence): line for line in self.lines}
+        by_outcome = groupby(self.paper.findings, lambda claim: str(claim.outcome))
+        return [(self.paper.label(o), [lines[id(c)] for c in claims]) for o, claims in by_outcome]
+
     def _block(self, block: Block) -> dict[str, Any]:
         shown: dict[str, Any] = {"kind": block.kind, "block": block}
         match block:
@@ -158,12 +166,14 @@ class Article:
             if sentence.verdict or sentence.passages:
                 self.lines.append(line)
                 line.number, line.excerpts = len(self.lines), self._excerpts(sentence)
-                line.verdict = self.paper.label(sentence.verdict) if sentence.verdict else ""
+                line.verdict = self.paper.verdict(sentence) if sentence.verdict else ""
                 whole = evidence_of(sentence) if isinstance(sentence, Row) else sentence
                 line.mark = self.paper.mark(whole)
                 offer = "request" if sentence.from_request else OFFERS[sentence.kind]
                 offer = "why" if offer == "?" and not sentence.doubtful else offer
                 line.citation = self._citation(sentence.passages) or f"[{offer}]"
+                if sentence.passages and self.draft.audited and self.draft.audited.is_numbered:
+                    line.citation = "[evidence]"
                 line.workings = [
                     (w, [(i, self._source(i)) for i in w.inputs]) for w in sentence.workings
                 ]
