@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 from django.utils.timesince import timesince
 
 from agents.kit.registry import installed
-from reports.models import HistoryEntry
+from reports.models import Audit, HistoryEntry, Report
 from reports.models.site import Assignees
 
 register = template.Library()
@@ -112,6 +112,11 @@ def strategy_label(name: str) -> str:
     """A plugin that has been removed keeps its name."""
     plugins = (entry.plugin for entry in installed() if entry.key == f"strategy:{name}")
     return next((plugin.label() for plugin in plugins if plugin), spoken(name).capitalize())
+
+
+@register.filter
+def is_word_audit(report: Report) -> bool:
+    return report.request.is_audit and Audit.objects.filter(report=report, format="docx").exists()
 
 
 @register.filter

@@ -105,9 +105,10 @@ class Run:
             elif event.type == "revision" and event.data.get("kind") == Revision.Kind.DRAFT:
                 stage = SIGNING
         reached = len(STAGES) if self.report.status == Status.DONE else STAGES.index(stage)
+        names = {WRITING: "Reading the sources"} if self.report.request.is_audit else {}
         is_signed = "draft" in self.report.parameters.get("gates", [])
         return [
-            (name, "past" if index < reached else "now" if index == reached else "ahead")
+            (names.get(name, name), "past" if index < reached else "now" if index == reached else "ahead")
             for index, name in enumerate(STAGES)
             if is_signed or name != SIGNING
         ]

@@ -101,7 +101,15 @@ def _file(request: UserRequest, form: AskForm) -> HttpResponse:
 
 
 def _submitted(request: UserRequest, registry: Registry) -> tuple[AskForm, list[str]]:
-    """A browser cannot show a file input again, so uploads are stored before any check."""
+    data, refusals = with_uploads(request)
+    return AskForm(data, user=request.user, registry=registry, initial={}), refusals
+
+
+def with_uploads(request: UserRequest) -> tuple[QueryDict, list[str]]:
+    """The form's data with its uploads as a collection, and why any of them was refused.
+
+    A browser cannot show a file input again, so they are stored before any check.
+    """
     data, refusals = request.POST.copy(), []
     if uploads := request.FILES.getlist("uploads"):
         earlier = _attached(request, data.get("attached"))
@@ -116,7 +124,7 @@ def _submitted(request: UserRequest, registry: Registry) -> tuple[AskForm, list[
             data.appendlist("collections", str(collection.pk))
         else:
             collection.delete()
-    return AskForm(data, user=request.user, registry=registry, initial={}), refusals
+    return data, refusals
 
 
 def _attached(request: UserRequest, text: str | None) -> Collection | None:
