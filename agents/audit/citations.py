@@ -20,7 +20,9 @@ _DATED = re.compile(rf"([^\d;]+?),? ({YEAR}(?:, ?{YEAR})*)(?:[,:] ?(?:{_PAGES}|[
 _NAMES = r"[A-ZÀ-ÞА-Я][\w'’-]+(?: (?:and |& )?[A-ZÀ-ÞА-Я][\w'’-]+){0,5}(?: et al\.?)?"
 _PLAINLY_CITED = re.compile(rf"{_NAMES}(?:,|(?<=al\.)) {YEAR}.*")
 _NARRATIVE = re.compile(rf"({_NAMES})(?:['’]s)? (\(({YEAR})(?:[,:] ?[^()]{{1,20}})?\))")
-_ONLY_CITES = re.compile(rf"(?i)[\W\d{RAISED}]*|\W*(?:source|link|ref)\W*\d*\W*|(?:https?://|www\.)\S+")
+_ONLY_CITES = re.compile(
+    rf"(?i)[\W\d{RAISED}]*|\W*(?:source|link|ref)\W*\d*\W*|(?:https?://|www\.)\S+"
+)
 _BETWEEN = re.compile(rf"(?i)(?:{_PAGES}|\b(?:see|also|and|cf|e\.g|sources?|via)\b|[^\w%$€£])*+")
 _MOST_IN_RANGE = 20
 

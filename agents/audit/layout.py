@@ -15,7 +15,9 @@ from agents.reading.authored.pieces import Piece, Span, Words
 from agents.text.sentences import ends_sentence, sentence_spans
 from agents.text.words import count_words
 
-_SOURCE_LINE = re.compile(r"(?i)(?:(?:data )?sources?|quellen?|источники?)\s?[:：].*|\W*(?:see)?\W*")
+_SOURCE_LINE = re.compile(
+    r"(?i)(?:(?:data )?sources?|quellen?|источники?)\s?[:：].*|\W*(?:see)?\W*"
+)
 _STOP = re.compile(r"[.!?。！？]")
 # A citation with more words than this after it is not meant for the whole sentence.
 _TRAILING_WORDS = 3

@@ -34,7 +34,9 @@ def by_code(claim: Claim, labels: Labels) -> Finding | None:
             frame = claim.text.replace(quotation, " ")
             around = f"{sentences_around(found, passage)} {passage.name}"
             if _only_attributes(frame, around) and not missing_figures(frame, [around]):
-                return Finding("supported", say(labels, "verbatim"), (Quote(passage.number, found),))
+                return Finding(
+                    "supported", say(labels, "verbatim"), (Quote(passage.number, found),)
+                )
     if claim.coverage < RELATED and not any(map(claim.translates, claim.passages)):
         return Finding("unsupported", say(labels, "no_passage"))
     return None

@@ -28,7 +28,9 @@ def read_document(data: bytes, name: str, config: Config) -> Authored:
     """Raises UnreadableFile or LimitExceeded."""
     pages = min(config.max_file_pages, max(config.max_words // FEWEST_WORDS_A_PAGE, 1))
     try:
-        reply = submit("authored", data, name, config.model_copy(update={"max_file_pages": pages})).result()
+        reply = submit(
+            "authored", data, name, config.model_copy(update={"max_file_pages": pages})
+        ).result()
     except LimitExceeded as error:
         if pages == config.max_file_pages:
             raise

@@ -11,7 +11,9 @@ from agents.evidence.urls import urls_in
 from agents.reading.authored.pieces import Words
 from agents.text.words import count_words, fold
 
-_DOI = re.compile(r"(?i)(?:\bdoi:? ?)?(?<![\w/.])(10\.\d{4,9}/(?:[^\s\"<>()\[\]]|\(\w+\))+)(?<![.,;:])")
+_DOI = re.compile(
+    r"(?i)(?:\bdoi:? ?)?(?<![\w/.])(10\.\d{4,9}/(?:[^\s\"<>()\[\]]|\(\w+\))+)(?<![.,;:])"
+)
 _ARXIV = re.compile(r"(?i)\barxiv: ?(\d{4}\.\d{4,5}(?:v\d+)?)")
 _WWW = re.compile(r"(?<![\w/.@])www\.[\w-]+\.[^\s<>()\[\]\"]+(?<![.,;:!?])")
 _FILE = re.compile(r"(?i)\.(?:pdf|docx?|xls[xb]?|pptx?|od[tsp]|rtf|epub|eml|msg|html?|md|txt|csv)$")

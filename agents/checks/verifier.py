@@ -132,7 +132,11 @@ class Verifier:
         twins = _twins(fresh)
         if self._keep_words:
             # An author answers for each citation, even where the words are repeated.
-            same = (t for t, of in twins.items() if lines[t].sentence.passages == lines[of].sentence.passages)
+            same = (
+                t
+                for t, of in twins.items()
+                if lines[t].sentence.passages == lines[of].sentence.passages
+            )
             twins = {twin: twins[twin] for twin in same}
         cited = {line.place: list(line.sentence.passages) for line in fresh}
         for twin, of in twins.items():

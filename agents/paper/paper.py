@@ -136,7 +136,9 @@ class Paper(BaseModel):
     def verdict(self, claim: Sentence) -> str:
         """How a claim fared, in words. An audit says it by the outcome."""
         is_partial = claim.outcome and claim.verdict == "partial"
-        return self.label(f"partly_{claim.outcome}" if is_partial else str(claim.outcome or claim.verdict))
+        return self.label(
+            f"partly_{claim.outcome}" if is_partial else str(claim.outcome or claim.verdict)
+        )
 
     def marks(self, sentence: Sentence) -> list[str]:
         """All that must stand beside a sentence: the warning, and what a reviewer did to it."""
@@ -168,7 +170,9 @@ class Paper(BaseModel):
     @property
     def findings(self) -> list[Sentence]:
         """The claims that an audit has found fault with, the gravest first."""
-        faulty = (c for o, claims in self.draft.outcomes.items() if o != "unchecked" for c in claims)
+        faulty = (
+            c for o, claims in self.draft.outcomes.items() if o != "unchecked" for c in claims
+        )
         return [claim for claim in faulty if claim.doubtful]
 
     def _finding(self, claim: Sentence) -> Sentence:
@@ -181,14 +185,18 @@ class Paper(BaseModel):
             if quote := next((quote for quote in claim.quotes if quote in passage.text), ""):
                 origin = self.origins[passage.origin]
                 where = ", ".join(filter(None, [origin.location, self._pages([passage], origin)]))
-                return " · ".join([*parts, f"{self.label('source')}: “{one_line(quote)}” ({where})"])
+                return " · ".join(
+                    [*parts, f"{self.label('source')}: “{one_line(quote)}” ({where})"]
+                )
         return parts[0]
 
     @property
     def links(self) -> list[Sentence]:
         """An audited document's links whose addresses its text does not show."""
         return [
-            Sentence(text=f"{words}: {url}", styles=[Style(kind="link", start=len(words) + 2, words=url)])
+            Sentence(
+                text=f"{words}: {url}", styles=[Style(kind="link", start=len(words) + 2, words=url)]
+            )
             for words, url in (self.draft.audited.links if self.draft.audited else [])
         ]
 

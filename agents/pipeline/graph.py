@@ -39,7 +39,9 @@ class Outcome:
 
 async def advance(run: Run, checkpointer: BaseCheckpointSaver[Any], thread: str) -> Outcome:
     """Start the run, or carry on from its last checkpoint, until it ends or must wait."""
-    graph = (audit_graph() if run.request.is_audit else _graph()).copy({"checkpointer": checkpointer})
+    graph = (audit_graph() if run.request.is_audit else _graph()).copy(
+        {"checkpointer": checkpointer}
+    )
     config: Any = {"configurable": {"thread_id": thread}, "recursion_limit": MOST_STEPS}
     start = None if await checkpointer.aget_tuple(config) else {"change": None}
     # A draft under review can be edited and approved however long the run has taken. A model's

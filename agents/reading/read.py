@@ -90,9 +90,7 @@ def submit(
     return _pages.submit(job, data)
 
 
-def _job(
-    want: Want, name: str, config: Config, url: str = "", media_type: str = ""
-) -> Job:
+def _job(want: Want, name: str, config: Config, url: str = "", media_type: str = "") -> Job:
     return Job(
         want=want,
         name=one_line(name) or url or "The file",

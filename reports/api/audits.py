@@ -38,7 +38,9 @@ def create_audit(request: Call) -> Json:
     """
     uploads = request.FILES.getlist("file")
     if len(uploads) > 1 or request.FILES.keys() - {"file"}:
-        raise Invalid("Send one document, in the field `file`. Put sources in a collection.", "file")
+        raise Invalid(
+            "Send one document, in the field `file`. Put sources in a collection.", "file"
+        )
     order, content = _order(request), None
     for upload in uploads:
         order.name = order.name or upload.name or ""

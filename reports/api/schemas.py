@@ -42,7 +42,9 @@ class Claim(BaseModel):
     verified_by: str | None = Field(description="The reviewer who vouched for a doubted claim.")
     passages: list[Passage]
     outcome: AuditOutcome | None = Field(description="In an audit: what came of checking it.")
-    reason: str | None = Field(description="In an audit: why, with the right value if there is one.")
+    reason: str | None = Field(
+        description="In an audit: why, with the right value if there is one."
+    )
     cites: list[str] | None = Field(description="In an audit: what its author cites for it.")
 
 

@@ -7,7 +7,16 @@ from ninja import Swagger
 from ninja.renderers import JSONRenderer
 from pydantic_core import to_json
 
-from reports.api import approvals, audits, collections, comments, comparisons, records, reports, strategies
+from reports.api import (
+    approvals,
+    audits,
+    collections,
+    comments,
+    comparisons,
+    records,
+    reports,
+    strategies,
+)
 from reports.api.errors import handle_errors, refusal
 from reports.api.http import Bearer, StorableParser
 from reports.api.openapi import Api
@@ -36,7 +45,16 @@ api = Api(
     docs=Docs({"validatorUrl": None}),
 )
 handle_errors(api)
-for subject in (reports, audits, approvals, comments, records, strategies, collections, comparisons):
+for subject in (
+    reports,
+    audits,
+    approvals,
+    comments,
+    records,
+    strategies,
+    collections,
+    comparisons,
+):
     api.add_router("", subject.router)
 
 

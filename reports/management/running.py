@@ -50,7 +50,9 @@ class RunningCommand(BaseCommand):
             self.progress("Stopped. The run is kept, and `footnote start` carries it on.")
             raise
         deliver_due()
-        self.deliver(Report.objects.get(pk=report.pk), options["out"], self._format, options["json"])
+        self.deliver(
+            Report.objects.get(pk=report.pk), options["out"], self._format, options["json"]
+        )
 
     async def _run(self, file: Callable[..., Report]) -> Report:
         """Run the report in this process, which takes no other work from the queue."""

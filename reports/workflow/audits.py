@@ -89,7 +89,9 @@ def submission_of(report: Report) -> Submission:
     audit = Audit.objects.defer("content").get(report=report)
     files = File.objects.filter(collection__reports=report, status=File.Status.READY)
     found, twins = [], set()
-    for collection, name, title, digest in files.values_list("collection", "name", "title", "sha256"):
+    for collection, name, title, digest in files.values_list(
+        "collection", "name", "title", "sha256"
+    ):
         found.append(Hit(url=f"doc:{collection}/{name}", title=title))
         twins |= {found[-1].url} if digest == audit.sha256 else set()
     return Submission(AUTHORED.validate_python(audit.document), found, frozenset(twins))

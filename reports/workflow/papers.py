@@ -12,7 +12,17 @@ from agents.paper.draft import Paragraph, Sentence
 from agents.paper.paper import Paper, SignOff
 from agents.paper.plain import one_line
 from reports.configuration.current import current_registry
-from reports.models import Approval, Audit, Claim, Document, Passage, Reissue, Report, Revision, User
+from reports.models import (
+    Approval,
+    Audit,
+    Claim,
+    Document,
+    Passage,
+    Reissue,
+    Report,
+    Revision,
+    User,
+)
 from reports.workflow import privacy, records, states
 from reports.workflow.errors import Conflict, Invalid
 from reports.workflow.lifecycle import LONGEST_TITLE, index

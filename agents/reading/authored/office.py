@@ -68,7 +68,9 @@ class _Pieces:
     def _write(self, inlines: list[anydoc.Inline], words: Words) -> None:
         for inline in inlines:
             if inline.kind == "link" and inline.target:
-                with words.marked("link", "#" * (inline.target.kind == "anchor") + inline.target.value):
+                with words.marked(
+                    "link", "#" * (inline.target.kind == "anchor") + inline.target.value
+                ):
                     self._write(inline.content or [], words)
             elif inline.kind == "note_ref" and inline.note_id:
                 number = self._numbers.setdefault(inline.note_id, len(self._numbers) + 1)

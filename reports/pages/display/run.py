@@ -108,7 +108,10 @@ class Run:
         names = {WRITING: "Reading the sources"} if self.report.request.is_audit else {}
         is_signed = "draft" in self.report.parameters.get("gates", [])
         return [
-            (names.get(name, name), "past" if index < reached else "now" if index == reached else "ahead")
+            (
+                names.get(name, name),
+                "past" if index < reached else "now" if index == reached else "ahead",
+            )
             for index, name in enumerate(STAGES)
             if is_signed or name != SIGNING
         ]
