@@ -65,7 +65,7 @@ class References:
         return any(entry.label.isdecimal() for entry in self.entries)
 
     def labelled(self, label: str, at: int, is_raised: bool = False) -> Entry | None:
-        """Footnotes may be numbered afresh on each page, so the next one with the label is meant."""
+        """Footnotes may be numbered afresh on each page, so the next with the label is meant."""
         found = [entry for entry in self.entries if entry.label == label]
         alike = [e for e in found if (self.pieces[e.at].words.text[0] in RAISED) == is_raised]
         found = alike or found
@@ -129,13 +129,13 @@ class References:
         is_brief = count_words(text) <= _LONGEST_ENTRY
         is_listed = in_list and not self._needs_labels and (label or piece.kind == "item")
         last = self.entries[-1] if self.entries else None
-        if in_list and not (label or is_note) and last and last.label and is_brief:
-            # A numbered entry that goes on in a new line.
-            if at - 1 in self.listed and piece.kind != "item" and not last.targets:
-                last.text, last.targets = f"{last.text} {text}", targets
-                return self.listed.add(at)
+        goes_on = is_brief and at - 1 in self.listed and piece.kind != "item"
+        if goes_on and not (label or is_note) and last and last.label and not last.targets:
+            # A numbered entry whose address is on a later line.
+            last.text, last.targets = f"{last.text} {text}", targets
+            self.listed.add(at)
+            return
         if is_brief and (targets or is_listed or _BIBLIOGRAPHIC.search(text) or _IBID.match(text)):
             self.listed.add(at)
         if label or is_note or at in self.listed:
             self.entries.append(Entry(at, label, text, targets, piece.anchors))
-        return None

@@ -85,7 +85,7 @@ class Sentence(BaseModel):
     """A sentence, and a claim if it has a verdict. `quotes` are words of its passages.
 
     An assessment `rests_on` other claims, by their ids. `original` is the writer's own wording,
-    if the check has rewritten it. In an audit it has an `outcome`, and names what its author `cites`.
+    if the check has rewritten it. An audit adds its `outcome`, and what its author `cites`.
     """
 
     text: str

@@ -14,7 +14,8 @@ from agents.reading.job import Extract, Job
 
 # Pasted text has no suffix to go by, and one of these is enough to lose by reading it as plain.
 MARKDOWN_SIGN = re.compile(
-    r"\[[^\[\]\n]+\]\([^\s()]+[^\n]{0,300}?\)|^#{1,6} \S|^\[[^\]\n]+\]: \S|^[ :|-]*-\s?\|[ :|-]*$|^```",
+    r"\[[^\[\]\n]+\]\([^\s()]+[^\n]{0,300}?\)|^#{1,6} \S|^\[[^\]\n]+\]: \S"
+    r"|^[ :|-]*-\s?\|[ :|-]*$|^```",
     re.MULTILINE,
 )
 
