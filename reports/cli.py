@@ -1,6 +1,5 @@
 """The `footnote` command."""
 
-import gc
 import io
 import os
 import sys
@@ -56,8 +55,6 @@ def main() -> None:
 
 def _run(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reports.settings")
-    # Imports and runs make objects by the million, and few of them are in cycles.
-    gc.set_threshold(25_000, 4, 100)
     import django
     from django.core.management import execute_from_command_line
 

@@ -33,7 +33,6 @@ INSTALLED_APPS = [
     "ninja",
 ]
 MIDDLEWARE = [
-    "reports.precedence.requests_go_ahead",
     "reports.serving.health.health_check",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",

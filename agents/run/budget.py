@@ -2,9 +2,8 @@
 
 import asyncio
 import time
-from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from typing import Any
 
 from agents.config import Config
@@ -12,16 +11,13 @@ from agents.errors import LimitExceeded
 from agents.llm.prices import cost_of
 from agents.run.ledger import Ledger
 from agents.run.limits import BARE_WRITING, FULL_WRITING, Limits, limits_for
+from agents.run.pledges import pledged
 from agents.run.records import Allowance, Step
 from agents.run.request import Request
 
 # Of a tight budget, research gets the rest: a report needs something to be written from.
 WRITING_SHARE = 0.6
 RESEARCH_SHARE_OF_TIME = 0.5
-
-# Calls under way, by owner, so that runs side by side cannot overspend one allowance together.
-_owed_tokens: Counter[str] = Counter()
-_owed_cost: dict[str, float] = {}
 
 
 def _add(total: dict[str, Any], step: Step) -> None:
@@ -109,18 +105,26 @@ class Budget:
     async def reserve(self, model: str, read: int, written: int) -> AsyncIterator[None]:
         """Hold the most that a call can use, or refuse it."""
         tokens, cost = read + written, cost_of(self._config, model, read, written) or 0
-        while short := await self._short_of(tokens, cost):
-            is_shared = self._allowance != Allowance() and _owed_tokens[self._ledger.owner]
-            if not (self._calls_under_way or is_shared):
+        while True:
+            if not (short := await self._short_of(tokens, cost)):
+                self._hold(1, tokens, cost)
+                try:
+                    async with self._pledged(tokens, cost) as fits:
+                        if fits:
+                            yield
+                            return
+                finally:
+                    self._hold(-1, -tokens, -cost)
+            elif not self._calls_under_way:
                 advice = "Raise it, or ask for fewer words."
                 raise LimitExceeded(f"The run stopped at its budget of {short[0]}. {advice}")
             # Calls under way hold more than they will use, so there may be room once they end.
             await asyncio.sleep(0.1)
-        self._hold(1, tokens, cost)
-        try:
-            yield
-        finally:
-            self._hold(-1, -tokens, -cost)
+
+    def _pledged(self, tokens: int, cost: float) -> AbstractAsyncContextManager[bool]:
+        if self._allowance == Allowance():
+            return nullcontext(True)
+        return pledged(self._ledger.owner, tokens, cost, self._allowance)
 
     async def _short_of(self, tokens: int, cost: float) -> list[str]:
         await self.refresh()
@@ -134,8 +138,6 @@ class Budget:
         self._calls_under_way += calls
         self._tokens_under_way += tokens
         self._cost_under_way += cost
-        _owed_tokens[self._ledger.owner] += tokens
-        _owed_cost[self._ledger.owner] = _owed_cost.get(self._ledger.owner, 0) + cost
 
     def _tokens(self) -> list[tuple[int, str]]:
         used = self.usage["input_tokens"] + self.usage["output_tokens"] + self._tokens_under_way
@@ -144,7 +146,7 @@ class Budget:
         if own is not None:
             left.append((own - used, f"{own:,} tokens (the request's max_tokens)"))
         if self._allowance.tokens is not None:
-            owed = _owed_tokens[self._ledger.owner]
+            owed = self._tokens_under_way
             left.append((self._allowance.tokens - owed, "monthly tokens for this user"))
         return left
 
@@ -154,6 +156,6 @@ class Budget:
             used = (self.usage["cost"] or 0) + self._cost_under_way
             left.append((own - used, f"${own:g} (the request's max_cost)"))
         if self._allowance.cost is not None:
-            owed = _owed_cost.get(self._ledger.owner, 0)
+            owed = self._cost_under_way
             left.append((self._allowance.cost - owed, "monthly cost for this user"))
         return left

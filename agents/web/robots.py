@@ -11,6 +11,7 @@ from agents.errors import ServiceError, UnreadablePage
 from agents.web import wire
 from agents.web.addresses import web_url
 from agents.web.connections import Connections
+from agents.web.queues import spaced
 from agents.web.shared import Memo
 
 # The least that the RFC asks a reader to parse and to follow.
@@ -24,15 +25,13 @@ MAX_CRAWL_DELAY = 10
 class Rules:
     parsed: Protego
     size: int
-    _next_turn: float = 0
+    site: str
 
     async def await_turn(self) -> None:
         """Keep the site's `Crawl-delay` between the starts of two requests."""
-        now = asyncio.get_running_loop().time()
-        due = max(now, self._next_turn)
-        delay = self.parsed.crawl_delay(wire.ROBOT_NAME) or 0
-        self._next_turn = due + min(delay, MAX_CRAWL_DELAY)
-        await asyncio.sleep(due - now)
+        if delay := self.parsed.crawl_delay(wire.ROBOT_NAME):
+            async with spaced(self.site, min(delay, MAX_CRAWL_DELAY)):
+                pass
 
 
 class Robots:
@@ -57,7 +56,7 @@ class Robots:
             # A file that leads nowhere we may go counts as absent. The page has its own checks.
             text = ""
         parsed = await asyncio.to_thread(Protego.parse, text) if text else Protego.parse("")
-        return Rules(parsed, len(text))
+        return Rules(parsed, len(text), str(url))
 
     async def _download(self, url: httpx.URL, config: Config) -> str:
         cookies = httpx.Cookies()

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from reports.admin.base import RecordAdmin, user_of
 from reports.models import Notification
-from reports.notifications import outbox
+from reports.runner.signals import work_arrived
 
 
 @admin.register(Notification)
@@ -30,7 +30,7 @@ class NotificationAdmin(RecordAdmin):
         count = chosen.filter(status__in=(status.PENDING, status.FAILED)).update(
             status=status.PENDING, attempts=0, due_at=timezone.now()
         )
-        outbox.stored.set()
+        work_arrived.set()
         messages.success(
             request, f"Queued again: {count}. Sent and outdated ones stay as they are."
         )

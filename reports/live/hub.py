@@ -21,7 +21,6 @@ from reports.live.announcements import Announcements, Listener
 from reports.live.credentials import standing_of
 from reports.live.reading import News, encode, read_news
 from reports.live.watchers import GONE, LOGGED_OUT, Watcher
-from reports.precedence import going_ahead
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -43,8 +42,7 @@ class Reader:
     async def call(self, function: Callable[..., T], *args: Any) -> T:
         def guarded() -> T:
             try:
-                with going_ahead():
-                    return function(*args)
+                return function(*args)
             except Exception:
                 connections.close_all()
                 raise

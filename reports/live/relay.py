@@ -29,7 +29,7 @@ REJOIN_SECONDS = 3.0
 async def relaying() -> AsyncIterator[None]:
     layer = get_channel_layer()
     if layer is None or isinstance(layer, InMemoryChannelLayer):
-        # In a single process the hub hears the signals itself.
+        # On a single server the hub hears the signals itself, its workers' included.
         yield
         return
     relay = Relay(layer, await layer.new_channel())

@@ -1,7 +1,6 @@
 """Storing a notification in the transaction of the change that it tells of."""
 
 import logging
-import threading
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any
@@ -12,14 +11,13 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from reports.models import Approval, Notification, Report, Status, User
+from reports.runner.signals import work_arrived
 from reports.workflow import signals
 from reports.workflow.people import People
 
 logger = logging.getLogger(__name__)
 Channel = Notification.Channel
 
-# Only a shortcut: the delivering thread also looks for due rows by itself.
-stored = threading.Event()
 FREQUENT_GATES = (Approval.Kind.TOOLS, Approval.Kind.STEPS)
 QUIET_TIME = timedelta(hours=1)
 
@@ -76,7 +74,7 @@ def _store(
             Notification.objects.bulk_create(
                 Notification(channel=channel, recipient=user, **about) for channel, user in wanted
             )
-            transaction.on_commit(stored.set)
+            transaction.on_commit(work_arrived.set)
     except Exception:
         logger.exception("The notification %s of report %s could not be stored.", event, report.pk)
 

@@ -8,8 +8,6 @@ from typing import ParamSpec, TypeVar
 
 from django.db import InterfaceError, OperationalError, connection
 
-from reports.precedence import going_ahead
-
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -32,7 +30,7 @@ def borrowed_connection() -> Iterator[None]:
 
 async def in_database(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     def call() -> T:
-        with borrowed_connection(), going_ahead():
+        with borrowed_connection():
             return function(*args, **kwargs)
 
     return await asyncio.get_running_loop().run_in_executor(_threads, call)

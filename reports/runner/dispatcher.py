@@ -1,7 +1,7 @@
 """Keeping DBOS's queue in step with the reports table, which is the truth.
 
 Enqueueing cannot share Django's transaction. So nothing enqueues directly: a change marks its
-report as queued, and every serving process sweeps for reports that no live worker will run.
+report as queued, and every worker sweeps for reports that no live worker will run.
 """
 
 import threading
@@ -115,6 +115,8 @@ def sweep() -> None:
         elif workflow:
             is_taken = workflow.status == "PENDING" and workflow.executor_id in live
             is_lost = workflow.status != "ENQUEUED" and not is_taken
+            if workflow.status == "ENQUEUED" and workflow.queue_name:
+                filled.add(workflow.queue_name)
         else:
             is_lost = False
             filled.add(_enqueue(report))

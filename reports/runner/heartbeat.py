@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 
@@ -20,8 +20,10 @@ from reports.runner.database import borrowed_connection, in_database
 
 logger = logging.getLogger(__name__)
 
-USUAL_TIMEOUT, SHORTEST_TIMEOUT, LONGEST_TIMEOUT = 30, 2, 3600
+USUAL_TIMEOUT, SHORTEST_TIMEOUT, LONGEST_TIMEOUT = 10, 2, 3600
 BEATS_PER_TIMEOUT = 6
+# A plugin that blocks the runs' loop would block the next worker's too, so it is given a while.
+BLOCKED_BEATS = 36
 
 
 def worker_timeout() -> float:
@@ -44,6 +46,9 @@ class Heartbeat:
         self._locks = settings.HOME / "workers"
         # By the wall clock, since the monotonic one stands still while a laptop sleeps.
         self._beat_at, self._back_at = time.time(), 0.0
+        self._blocked_beats = 0
+        # A server's worker calls on its server at each beat, and learns whether that still answers.
+        self.check_in: Callable[[], bool] = lambda: True
 
     @asynccontextmanager
     async def beating(self) -> AsyncIterator[None]:
@@ -92,13 +97,11 @@ class Heartbeat:
 
     def _keep_beating(self, loop: asyncio.AbstractEventLoop, stopping: threading.Event) -> None:
         # A process whose runs cannot move, as when a plugin blocks their loop, falls silent.
-        has_turned = threading.Event()
-        has_turned.set()
         while not stopping.wait(self._timeout / BEATS_PER_TIMEOUT):
-            if not has_turned.is_set():
+            self._blocked_beats += 1
+            loop.call_soon_threadsafe(setattr, self, "_blocked_beats", 0)
+            if self._blocked_beats > BLOCKED_BEATS or not self.check_in():
                 continue
-            has_turned.clear()
-            loop.call_soon_threadsafe(has_turned.set)
             try:
                 with borrowed_connection():
                     self.beat()

@@ -20,7 +20,6 @@ from agents.run.brief import Brief
 from agents.run.decisions import Decision
 from reports.collections import search
 from reports.models import Approval, Event, Note, Pace, Passage, Report, Revision, Source, Step
-from reports.precedence import give_way
 from reports.runner.database import persistently
 from reports.runner.writer import LeaseLost, Outbox
 from reports.workflow import access, change_requests, papers, privacy, signals
@@ -99,7 +98,6 @@ class DatabaseLedger:
         self._outbox.add(Note(report_id=self._report.pk, **note.model_dump(mode="json")))
 
     def stream(self, part: int, heading: str, text: str) -> None:
-        give_way()
         shown = self._config.redact(text)
         signals.drafting.send_robust(
             Report, report_id=self._report.pk, part=part, heading=heading, text=shown

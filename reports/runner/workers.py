@@ -5,10 +5,13 @@ import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from django.conf import settings
 from django.db import Error, transaction
+from filelock import FileLock
 
 from agents.concurrency import stop
 from reports.models import ACTIVE, Report, Status
+from reports.notifications.delivery import deliver_due
 from reports.runner.database import in_database
 from reports.runner.heartbeat import Heartbeat
 from reports.runner.stretch import claim, run_stretch
@@ -16,6 +19,13 @@ from reports.runner.writer import drained
 from reports.workflow import records, states
 
 LEASE_CHECK = 0.5
+
+
+def deliver_unless_served() -> None:
+    """For a command whose run is over: send the notifications, if no worker is left to do so."""
+    with FileLock(settings.HOME / "notifications.lock"):
+        if Heartbeat("").live_workers() == {""}:
+            deliver_due()
 
 
 class ThisWorker:

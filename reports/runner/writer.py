@@ -18,7 +18,6 @@ from django.db import models, transaction
 from django.db.models import F
 
 from reports.models import Checkpoint, Event, Note, Passage, Report, Source, Spending, Step
-from reports.precedence import give_way, going_ahead
 from reports.runner.database import DATABASE_AWAY, RETRY_WAITS, borrowed_connection
 from reports.workflow.budgets import this_month
 from reports.workflow.records import announce
@@ -57,7 +56,6 @@ class Outbox:
 
         The future is done once they, and all before them, are stored.
         """
-        give_way()
         return _writer.add(self, rows, changes)
 
 
@@ -125,7 +123,7 @@ class _Writer:
     ) -> None:
         is_committing = False
         try:
-            with borrowed_connection(), transaction.atomic(), going_ahead():
+            with borrowed_connection(), transaction.atomic():
                 _store(batches)
                 is_committing = True
         except Exception as error:

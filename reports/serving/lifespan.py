@@ -9,7 +9,7 @@ from django.db import connection
 from agents.errors import FootnoteError
 from reports.live.relay import relaying
 from reports.operations.database import prepare
-from reports.runner.service import serving
+from reports.runner.crew import serving
 
 
 def _prepare() -> None:

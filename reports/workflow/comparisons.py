@@ -15,11 +15,8 @@ from reports.configuration.current import current_registry
 from reports.models import Comparison, Policy, Report, User
 from reports.workflow.errors import Conflict, Invalid, NotAllowed
 from reports.workflow.filing import file_report
-from reports.workflow.judging import judge_ready
 from reports.workflow.orders import Order
 from reports.workflow.papers import latest_draft, paper_of
-
-__all__ = ["Score", "compare", "judge_again", "judge_ready", "scores", "visible_comparisons"]
 
 FEWEST, MOST = 2, 5
 

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import uuid
-from datetime import timedelta
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, cast
 
@@ -12,7 +11,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
-from agents.concurrency import stop, together
+from agents.concurrency import together
 from agents.errors import FootnoteError
 from agents.text.storable import storable
 from reports.models import UNFINISHED, Comparison, Report, Revision, Spending, Status
@@ -25,13 +24,30 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-LEASE = timedelta(seconds=45)
-AT_ONCE = 8
+
+def comparisons_to_judge() -> set[uuid.UUID]:
+    return set(_ready().values_list("pk", flat=True))
 
 
-async def judge_ready() -> None:
-    """Judge the comparisons in which every report has a draft or has ended."""
-    await together(map(_judge, await in_database(_claim)))
+async def judge(comparison_id: uuid.UUID) -> None:
+    """Judge a comparison, if it is still due."""
+    due = _ready().filter(pk=comparison_id).select_related("owner")
+    if not (comparison := await in_database(due.first)):
+        return
+    tab = Tab(comparison)
+    outcome: dict[str, Any]
+    try:
+        outcome = {"pairs": await _pairs(comparison, tab)}
+    except FootnoteError as error:
+        outcome = {"error": str(error)}
+    except Exception:
+        logger.exception("Judging comparison %s failed.", comparison.pk)
+        outcome = {"error": "The judging failed unexpectedly. The server's log has the cause."}
+    finally:
+        await tab.settle()
+    # If a latecomer has made it due again meanwhile, this verdict is out of date.
+    unchanged = Comparison.objects.filter(pk=comparison.pk, judge_at=comparison.judge_at)
+    await in_database(unchanged.update, judge_at=None, **storable(outcome))
 
 
 @receiver(signals.report_ended)
@@ -43,7 +59,7 @@ def include_latecomer(report: Report, **_: Any) -> None:
     judged = {pair[side] for pair in comparison.pairs or [] for side in ("first", "second")}
     if str(report.pk) not in judged and report.history.filter(action="retried").exists():
         same = Comparison.objects.filter(pk=comparison.pk)
-        same.update(pairs=None, error="", lease="", judge_at=timezone.now())
+        same.update(pairs=None, error="", judge_at=timezone.now())
 
 
 class Tab:
@@ -84,41 +100,13 @@ class Tab:
         )
 
 
-def _claim() -> list[Comparison]:
+def _ready() -> QuerySet[Comparison]:
+    """Those that are due, and in which every report has a draft or has ended."""
     drafts = Revision.objects.filter(report=OuterRef("pk"), kind=Revision.Kind.DRAFT)
     unwritten = Report.objects.filter(
         ~Exists(drafts), comparison=OuterRef("pk"), status__in=UNFINISHED
     )
-    now, lease = timezone.now(), uuid.uuid4().hex
-    due = Comparison.objects.filter(judge_at__lte=now)
-    ready = list(due.filter(~Exists(unwritten)).values_list("pk", flat=True)[:AT_ONCE])
-    # Two processes can find the same one; the filter on `judge_at` lets only one take it.
-    if not ready or not due.filter(pk__in=ready).update(lease=lease, judge_at=now + LEASE):
-        return []
-    return list(Comparison.objects.filter(pk__in=ready, lease=lease).select_related("owner"))
-
-
-async def _judge(comparison: Comparison) -> None:
-    held = Comparison.objects.filter(pk=comparison.pk, lease=comparison.lease)
-    tab, renewal = Tab(comparison), asyncio.create_task(_renew(held))
-    outcome: dict[str, Any]
-    try:
-        outcome = {"pairs": await _pairs(comparison, tab)}
-    except FootnoteError as error:
-        outcome = {"error": str(error)}
-    except Exception:
-        logger.exception("Judging comparison %s failed.", comparison.pk)
-        outcome = {"error": "The judging failed unexpectedly. The server's log has the cause."}
-    finally:
-        await stop([renewal])
-        await tab.settle()
-    await in_database(held.update, lease="", judge_at=None, **storable(outcome))
-
-
-async def _renew(held: QuerySet[Comparison]) -> None:
-    while True:
-        await asyncio.sleep(LEASE.total_seconds() / 3)
-        await in_database(held.update, judge_at=timezone.now() + LEASE)
+    return Comparison.objects.filter(~Exists(unwritten), judge_at__isnull=False)
 
 
 async def _pairs(comparison: Comparison, tab: Tab) -> list[dict[str, Any]]:

@@ -14,6 +14,7 @@ from contextlib import closing
 from pathlib import Path
 
 import httpx
+import psutil
 import psycopg
 
 FOOTNOTE = [sys.executable, "-c", "from reports.cli import main; main()"]
@@ -40,6 +41,8 @@ def _become_footnote(arguments, environment, home, outputs):
     for descriptor, path in enumerate(outputs, 1):
         os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), descriptor)
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # A daemon may not start workers.
+    multiprocessing.current_process().daemon = False
     sys.argv = ["footnote", *arguments]
     from reports.cli import main
 
@@ -91,6 +94,7 @@ class Process:
         inherited = {name: value for name, value in os.environ.items() if not ours.match(name)}
         self.home, self.log, self.process = home, home / "process.log", None
         usual = {"FOOTNOTE_HOME": str(home), "FOOTNOTE_EMBEDDING_MODEL": "off"}
+        usual |= {} if cold else {"FOOTNOTE_WORKERS": "1"}
         self.environment = inherited | usual | settings
 
     def start(self, wait=True):
@@ -168,6 +172,15 @@ class Server(Process):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.arguments = ("start", "--port", str(self.port), "--no-browser")
+
+    @property
+    def workers(self):
+        """The processes that hold a worker's lock in its home."""
+        return [
+            child
+            for child in psutil.Process(self.process.pid).children()
+            if any("/workers/" in file.path for file in child.open_files())
+        ]
 
     @property
     def first_account_link(self):

@@ -37,7 +37,7 @@ class Command(BaseCommand):
 
     def handle(self, *, question: str, out: Path | None, **options: Any) -> None:
         from reports.collections.files import collection_for_paths
-        from reports.notifications.delivery import deliver_due
+        from reports.runner.workers import deliver_unless_served
         from reports.workflow.orders import Order
 
         prepare()
@@ -60,7 +60,7 @@ class Command(BaseCommand):
         except KeyboardInterrupt:
             self.progress("Stopped. The run is kept, and `footnote start` carries it on.")
             raise
-        deliver_due()
+        deliver_unless_served()
         self.deliver(Report.objects.get(pk=report.pk), out, format, options["json"])
 
     async def research(self, owner: User | None, order: Any) -> Report:

@@ -16,6 +16,7 @@ from reports.configuration import environment
 from reports.configuration.current import config_without_database
 from reports.models import User
 from reports.operations.database import prepare, whereabouts
+from reports.runner.crew import head_start
 from reports.serving.server import Server, address_of, listen
 
 
@@ -30,7 +31,7 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: int, no_browser: bool, **options: Any) -> None:
         config_without_database()
-        with listen(host, port) as listener:
+        with listen(host, port) as listener, head_start(listener):
             address = address_of(host, listener.getsockname()[1])
             settings.PUBLIC_URL = environment.public_url() or address
             settings.ALLOWED_HOSTS.append(environment.host_of(address))

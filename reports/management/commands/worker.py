@@ -22,9 +22,9 @@ class Command(BaseCommand):
 
     async def work(self) -> None:
         from reports.live.relay import relaying
-        from reports.runner.service import serving
+        from reports.runner.service import working
 
-        async with relaying(), serving():
+        async with relaying(), working():
             self.stdout.write("The worker is ready. Press Ctrl-C to stop.")
             self.stdout.flush()
             await asyncio.Event().wait()

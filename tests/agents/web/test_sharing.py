@@ -89,7 +89,7 @@ async def test_host_gets_a_capped_number_of_requests_at_once(site):
 
 
 async def test_time_in_the_queue_does_not_count(site):
-    queue = fair_queue("host:127.0.0.1", OWN_HOST_CONCURRENCY)
+    queue = fair_queue("host:127.0.0.1", OWN_HOST_CONCURRENCY).here
 
     async def occupy():
         async with queue.slot("other"):

@@ -2,6 +2,7 @@ import base64
 import hashlib
 import hmac
 import json
+import os
 import threading
 import time
 from contextlib import suppress
@@ -10,10 +11,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from django.utils import timezone
 
-from reports.models import Notification, Status
+from reports.models import Notification, Status, Worker
 from reports.notifications import delivery, webhook
+from reports.runner.workers import deliver_unless_served
 from tests.reports import staging
-from tests.support.processes import eventually
+from tests.support.desk import QUESTION, Desk
+from tests.support.processes import Server, eventually
 
 KEY = b"a key of some thirty-two bytes.."
 
@@ -103,17 +106,34 @@ def test_nothing_is_sent_unsigned(receiver, owner, monkeypatch):
     assert "FOOTNOTE_WEBHOOK_SECRET" in Notification.objects.get().error
 
 
-@pytest.mark.django_db(transaction=True)
-def test_deliverers_side_by_side_send_each_notification_once(receiver, owner):
-    for _ in range(5):
-        fail(owner)
-    staging.at_once(*[delivery.deliver_due] * 3)
-    assert len(receiver.calls) == 5
+def test_a_command_leaves_delivery_to_a_worker_if_there_is_one(receiver, owner):
+    fail(owner)
+    Worker.objects.create(pk="beating")
+    deliver_unless_served()
+    assert not receiver.calls
+    Worker.objects.all().delete()
+    deliver_unless_served()
+    assert len(receiver.calls) == 1
 
-    delivery.start()
-    try:
-        fail(owner)
-        eventually(lambda: Notification.objects.filter(status="sent").count() == 6)
-    finally:
-        delivery.stop()
-    assert len({headers["webhook-id"] for headers, _ in receiver.calls}) == len(receiver.calls) == 6
+
+@pytest.mark.sqlite
+@pytest.mark.slow
+def test_workers_side_by_side_notify_and_judge_once(receiver, model, web, tmp_path):
+    hook = {name: os.environ[name] for name in ("FOOTNOTE_WEBHOOK_URL", "FOOTNOTE_WEBHOOK_SECRET")}
+    settings = model.settings | web.settings | hook | {"FOOTNOTE_WORKERS": "3"}
+    with Server(tmp_path, settings) as server:
+        desk, order = Desk(server), {"words": 100, "strategies": ["digest", "swarm"]}
+        path = f"/comparisons/{desk.post('/comparisons', question=QUESTION, **order)['id']}"
+        sent = "SELECT 1 FROM reports_notification WHERE status = 'sent'"
+        eventually(lambda: desk.get(path)["pairs"] and len(server.query(sent)) == 2)
+        assert len([p for p in model.prompts if "You compare two reports" in p.text]) == 2
+        assert len({headers["webhook-id"] for headers, _ in receiver.calls}) == 2
+        assert len(receiver.calls) == 2
+        assert receiver.calls[0][1].count(server.url.encode()) == 1
+
+        # Work that a process had taken when it died, as the first release recorded that.
+        server.kill()
+        server.query("UPDATE reports_notification SET status = 'pending'")
+        server.query("UPDATE reports_comparison SET pairs = NULL, judge_at = '2999-01-01'")
+        server.start()
+        eventually(lambda: desk.get(path)["pairs"] and len(receiver.calls) == 4)

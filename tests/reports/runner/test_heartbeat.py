@@ -31,15 +31,16 @@ def test_after_an_outage_the_others_get_time_to_speak(others, monkeypatch):
     heartbeat, clock = Heartbeat("me"), [time.time() + 300]
     monkeypatch.setattr("reports.runner.heartbeat.time.time", lambda: clock[0])
     judged = []
-    for _ in range(8):
+    for _ in range(4):
         heartbeat.beat()
         judged.append("silent" not in heartbeat.live_workers())
         clock[0] += 5
-    assert judged == [False] * 6 + [True] * 2
+    assert judged == [False] * 2 + [True] * 2
 
 
 def test_a_process_whose_runs_cannot_move_falls_silent(transactional_db, monkeypatch):
-    monkeypatch.setattr("reports.runner.heartbeat.BEATS_PER_TIMEOUT", 3000)
+    monkeypatch.setattr("reports.runner.heartbeat.BEATS_PER_TIMEOUT", 1000)
+    monkeypatch.setattr("reports.runner.heartbeat.BLOCKED_BEATS", 1)
     heartbeat, beats = Heartbeat("me"), []
     monkeypatch.setattr(heartbeat, "beat", lambda: beats.append(True))
 

@@ -65,13 +65,15 @@ def test_processes_that_start_at_once_share_the_work(machine, model):
     assert "Traceback" not in "".join(process.output for process in processes)
 
 
-def test_another_worker_takes_the_runs_of_one_that_died(machine, model):
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP])
+def test_another_worker_takes_the_runs_of_a_server_that_dies_or_stalls(how, machine, model):
     desk = Desk(machine(**IMPATIENT))
     start_writing(desk, model)
     machine(Process, **IMPATIENT)
     assert desk.server.query("SELECT stretch FROM reports_report") == [(1,)]
 
-    desk.server.kill()
+    desk.server.process.send_signal(how)
+    eventually(lambda: desk.server.query("SELECT stretch FROM reports_report") != [(1,)])
     model.release()
     eventually(lambda: desk.statuses()["done"])
     assert_sound(desk, model)
@@ -83,12 +85,15 @@ def test_a_stalled_worker_that_wakes_writes_nothing(machine, model):
     report = start_writing(desk, model)
     other, theirs = machine(**IMPATIENT), model.held
 
+    (worker,) = stalled.workers
+    worker.suspend()
     stalled.process.send_signal(signal.SIGSTOP)
     eventually(lambda: len(model.held) > len(theirs) and len(other.query(HOLDERS)) == 1)
     # The stalled one wakes to finished answers, while its replacement is still waiting for its own.
     model.hold = lambda prompt: is_writing(prompt) and all(prompt is not c.prompt for c in theirs)
     eventually(lambda: all(call.answered_at for call in theirs))
     stalled.process.send_signal(signal.SIGCONT)
+    worker.resume()
     desk.wait(desk.file(strategy="digest"))
     model.release()
 

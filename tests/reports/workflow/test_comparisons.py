@@ -1,14 +1,15 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from contextlib import closing
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from agents.testing import Failure
 from reports.models import Comparison, Policy, Report, Status
-from reports.workflow import lifecycle
-from reports.workflow.comparisons import compare, judge_ready, scores
+from reports.workflow import judging, lifecycle
+from reports.workflow.comparisons import compare, scores
 from reports.workflow.errors import Invalid
 from reports.workflow.orders import Order
 from tests.reports import staging
@@ -18,9 +19,11 @@ JUDGE = "You compare two reports"
 ORDER = Order(question="How is semiconductor development going?", words=300)
 
 
-def judge(times=1):
+def judge():
+    due = judging.comparisons_to_judge()
+
     async def side_by_side():
-        await asyncio.gather(*(judge_ready() for _ in range(times)))
+        await asyncio.gather(*map(judging.judge, due))
 
     with ThreadPoolExecutor(1) as thread:
         thread.submit(asyncio.run, side_by_side()).result()
@@ -95,7 +98,7 @@ def test_each_pair_is_judged_once_when_the_last_draft_is_in(rivals, owner, model
     assert not model.prompts
 
     staging.write_draft(third, "The barrage is old.")
-    comparison = judge(times=3)
+    comparison = judge()
     judge()
     assert [pair["winner"] for pair in comparison.pairs] == [str(second.pk), None, str(second.pk)]
     assert len(model.prompts) == 6
@@ -107,13 +110,17 @@ def test_each_pair_is_judged_once_when_the_last_draft_is_in(rivals, owner, model
     assert loser.parts == {"title": True, "summary": False, "sections": True, "citations": True}
 
 
-def test_a_claim_of_a_dead_process_runs_out(rivals):
+def test_a_verdict_is_dropped_if_a_latecomer_came_meanwhile(rivals, model):
+    def include_latecomer(prompt):
+        with closing(connection):
+            Comparison.objects.update(judge_at=timezone.now())
+        return False
+
     for report in rivals:
         staging.write_draft(report)
-    Comparison.objects.update(lease="dead", judge_at=timezone.now() + timedelta(minutes=1))
+    model.on(include_latecomer, "")
     assert judge().pairs is None
-    Comparison.objects.update(judge_at=timezone.now())
-    assert len(judge().pairs) == 3
+    assert judging.comparisons_to_judge()
 
 
 def test_a_spent_budget_or_a_failing_judge_is_said_and_can_be_retried(rivals, owner, model):
