@@ -134,6 +134,6 @@ def test_workers_side_by_side_notify_and_judge_once(receiver, model, web, tmp_pa
         # Work that a process had taken when it died, as the first release recorded that.
         server.kill()
         server.query("UPDATE reports_notification SET status = 'pending'")
-        server.query("UPDATE reports_comparison SET pairs = NULL, judge_at = '2999-01-01'")
+        server.query("UPDATE reports_comparison SET pairs = NULL, judge_at = '2999-01-01 00:00:00'")
         server.start()
         eventually(lambda: desk.get(path)["pairs"] and len(receiver.calls) == 4)

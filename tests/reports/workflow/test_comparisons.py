@@ -1,9 +1,7 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
-from django.db import connection
 from django.utils import timezone
 
 from agents.testing import Failure
@@ -110,15 +108,14 @@ def test_each_pair_is_judged_once_when_the_last_draft_is_in(rivals, owner, model
     assert loser.parts == {"title": True, "summary": False, "sections": True, "citations": True}
 
 
-def test_a_verdict_is_dropped_if_a_latecomer_came_meanwhile(rivals, model):
-    def include_latecomer(prompt):
-        with closing(connection):
-            Comparison.objects.update(judge_at=timezone.now())
-        return False
+def test_a_verdict_is_dropped_if_a_latecomer_came_meanwhile(rivals, monkeypatch):
+    def read_as_one_comes(comparison, read=judging._texts):
+        Comparison.objects.update(judge_at=timezone.now())
+        return read(comparison)
 
     for report in rivals:
         staging.write_draft(report)
-    model.on(include_latecomer, "")
+    monkeypatch.setattr(judging, "_texts", read_as_one_comes)
     assert judge().pairs is None
     assert judging.comparisons_to_judge()
 
