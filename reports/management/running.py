@@ -42,14 +42,14 @@ class RunningCommand(BaseCommand):
 
     def carry_out(self, file: Callable[..., Report], options: dict[str, Any]) -> None:
         """`file` files the report, given the `worker` that is to run it."""
-        from reports.notifications.delivery import deliver_due
+        from reports.runner.workers import deliver_unless_served
 
         try:
             report = asyncio.run(self._run(file))
         except KeyboardInterrupt:
             self.progress("Stopped. The run is kept, and `footnote start` carries it on.")
             raise
-        deliver_due()
+        deliver_unless_served()
         self.deliver(
             Report.objects.get(pk=report.pk), options["out"], self._format, options["json"]
         )
