@@ -107,12 +107,15 @@ class ToolForm(forms.ModelForm):
         help_texts = {"searches": "A report's queries go to it, as to any other source."}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+        super().__init__(*args, **kwargs | {"label_suffix": ""})
         if not mcp_servers.spec_of(self.instance).query_argument:
             del self.fields["searches"]
 
     def clean(self) -> None:
         super().clean()
         named = self.cleaned_data.get("users") or self.cleaned_data.get("groups")
-        if self.cleaned_data.get("audience") == McpTool.Audience.CHOSEN and not named:
+        is_for_chosen = self.cleaned_data.get("audience") == McpTool.Audience.CHOSEN
+        if is_for_chosen and not named:
             self.add_error("audience", "Choose the people or groups below.")
+        elif named and not is_for_chosen and {"users", "groups"} & set(self.changed_data):
+            self.add_error("audience", "The people that you ticked count only with Chosen people.")

@@ -14,7 +14,7 @@ PAGE = "under Settings, MCP servers"
 
 
 def try_servers(config: Config) -> list[Finding]:
-    named, in_use = servers(config), list(McpTool.objects.exclude(audience="nobody"))
+    named, in_use = servers(config), list(McpTool.objects.exclude(audience=McpTool.Audience.NOBODY))
     listed = [name.removeprefix(PREFIX) for name in config.sources if name.startswith(PREFIX)]
     unknown = [
         Finding(f"MCP server {name}", "failed", f"Add it {PAGE}, or mend FOOTNOTE_SOURCES.")

@@ -47,6 +47,7 @@ def test_a_server_is_added_shared_out_and_removed(client, wiki, administrator, o
         ("open_ticket", "nobody", False, False),
     }
     assert "Choose the people" in allow(client, search_pages={"audience": "chosen"})
+    assert "count only" in allow(client, site_facts={"audience": "everyone", "users": [owner.pk]})
     allow(client, search_pages={"audience": "chosen", "users": [owner.pk]})
     client.post(WIKI, {"action": "list"})
     assert findings() == [("ok", "It answers. Tools in use: 1 of 3.")]
