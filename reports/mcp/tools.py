@@ -16,6 +16,7 @@ from reports.api.schemas import Json, report_json, reports_json
 from reports.collections.search import as_json, search
 from reports.models import Status, User
 from reports.workflow.access import usable_collections, visible_reports
+from reports.workflow.audits import AuditOrder, file_audit
 from reports.workflow.filing import file_report
 from reports.workflow.orders import Order
 
@@ -110,6 +111,15 @@ def search_collections(user: User, searching: Searching) -> Json:
     }
 
 
+def audit_text(user: User, order: AuditOrder) -> Json:
+    """Queue a check of each claim in a text that a person wrote, and return its id at once.
+
+    Its links are followed, and the `collections` and `sources` that are named are searched.
+    Read it with get_report: each claim then has an `outcome` and a `reason`.
+    """
+    return _shown(report_json(file_audit(user, order), user))
+
+
 def _url(report: Json) -> str:
     return settings.PUBLIC_URL + reverse("report", args=[report["id"]])
 
@@ -125,5 +135,6 @@ TOOLS = {
         Tool(get_report, Reading, read_only=True),
         Tool(list_reports, Listing, read_only=True),
         Tool(search_collections, Searching, read_only=True),
+        Tool(audit_text, AuditOrder, read_only=False),
     )
 }

@@ -7,10 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
 from reports.accounts.tokens import issue
+from reports.collections import files, indexing
 from reports.models import Policy, Report
 from reports.workflow import lifecycle
 from tests.support.trials import QUESTION
@@ -85,10 +87,6 @@ def test_refusals_are_the_apis(call, client, owner, web, order):
 
 
 def test_only_ones_own_files_are_searched(call, owner, outsider):
-    from django.core.files.uploadedfile import SimpleUploadedFile
-
-    from reports.collections import files, indexing
-
     collection = owner.collections.create(name="Plans")
     files.add_uploads(collection, [SimpleUploadedFile("plan.txt", b"The Heron fab opens in May.")])
     indexing.index_pending()
@@ -98,6 +96,16 @@ def test_only_ones_own_files_are_searched(call, owner, outsider):
     assert call(outsider, "search_collections", query="Heron")["items"] == []
     named = call(outsider, "search_collections", query="Heron", collections=[str(collection.pk)])
     assert "may not see it" in named["detail"]
+
+
+def test_a_text_is_audited_against_a_server(call, owner, connected, model, run_queued):
+    text = "The Heron fab made 41,300 semiconductor wafers in March."
+    filed = call(owner, "audit_text", text=text, sources=["mcp:wiki"])
+    run_queued()
+    [claim] = call(owner, "get_report", id=filed["id"])["claims"]
+    assert (claim["text"], claim["verdict"]) == (text, "supported")
+    assert claim["passages"][0]["url"].startswith("mcp:wiki")
+    assert call(owner, "audit_text", text=" ")["field"] == "text"
 
 
 def test_the_door(client, owner, settings):
@@ -136,6 +144,7 @@ def test_a_running_site_serves_both_generations_of_client(server, mode):
         "get_report": True,
         "list_reports": True,
         "search_collections": True,
+        "audit_text": False,
     }
     assert report["status"] == "done"
     assert "claims supported" in report["text"]
