@@ -10,6 +10,7 @@ from agents.errors import FootnoteError
 COMMANDS = {
     "start": "Serve the pages and the API, and carry out runs",
     "research": "Write one report on a question",
+    "audit": "Check a document against what it cites",
     "token": "Print a new API token for a user",
     "extract": "Show the text that Footnote reads from files",
     "search": "Show the passages of files that best match a query",

@@ -98,6 +98,7 @@ def _records(paper: Paper) -> dict[str, Any]:
 def _claim(sentence: Sentence) -> dict[str, Any]:
     fields = {"text", "verdict", "passages", "quotes", "reason", "by_person"}
     fields |= {"kind", "workings", "rests_on", "from_request", "original", "verified_by"}
+    fields |= {"outcome", "cites"} if sentence.outcome else set()
     record = sentence.model_dump(include=fields)
     if sentence.verified_by:
         record["verified_by"]["at"] = sentence.verified_by.at.isoformat()

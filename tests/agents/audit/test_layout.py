@@ -88,7 +88,9 @@ def test_a_narrative_citation_keeps_its_authors():
 
 
 def test_prose_under_the_heading_sources_is_still_checked():
-    assert cited("## Sources\n\nWind gave 40% of the power.") == [("Wind gave 40% of the power.", [])]
+    assert cited("## Sources\n\nWind gave 40% of the power.") == [
+        ("Wind gave 40% of the power.", [])
+    ]
 
 
 def test_a_web_pages_footnotes_are_followed():

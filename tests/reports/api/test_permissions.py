@@ -20,6 +20,7 @@ QUESTION = {"question": "How large is tidal power?"}
 # The body, and the answers to the owner, the reviewer and anyone else with an account.
 MATRIX = {
     ("POST", "/reports"): (QUESTION, 201, 201, 201),
+    ("POST", "/audits"): ({"text": "Tides turn twice a day."}, 201, 201, 201),
     ("GET", "/reports"): ("", 200, 200, 200),
     ("GET", REPORT): ("", 200, 200, 404),
     ("PATCH", REPORT): ({"title": "Tides"}, 200, 403, 404),

@@ -21,6 +21,8 @@ OWNER_CHANGES, PRIVATE_CHANGES = (302, 403, 404), (302, 404, 404)
 MATRIX = [
     ("ask", "get", "", EVERYONE),
     ("ask", "post", "", (422, 422, 422)),
+    ("audit", "get", "", EVERYONE),
+    ("audit", "post", "", (422, 422, 422)),
     ("library", "get", "", EVERYONE),
     ("inbox", "get", "", EVERYONE),
     ("report", "get", "report", READERS),

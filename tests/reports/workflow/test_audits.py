@@ -10,7 +10,7 @@ from agents.errors import FootnoteError, LimitExceeded, UnreadableFile
 from agents.testing import Failure
 from agents.testing.judge import by_words, is_check, rulings
 from agents.testing.loopback import Response
-from reports.accounts.tokens import create_token
+from reports.accounts.tokens import issue
 from reports.api.schemas import report_json
 from reports.collections.files import add_file
 from reports.models import Report
@@ -92,7 +92,12 @@ def test_with_no_model_the_five_outcomes_are_told_apart_and_no_word_changes(audi
         text = papers.download(report, format).content.decode().replace("\\", "")
         for kept in ("Memo (P3)", "engineers [1].", "last year.[^a]", "[2] Rail review.", "/gone"):
             assert kept in text
-        for mark in ("dead or unreadable link", "not in the cited source", "no source found", "412"):
+        for mark in (
+            "dead or unreadable link",
+            "not in the cited source",
+            "no source found",
+            "412",
+        ):
             assert mark in text
     pack = zipfile.ZipFile(io.BytesIO(papers.download(report, "zip").content))
     assert [claim["outcome"] for claim in json.loads(pack.read("claims.json"))["claims"]] == FIVE
@@ -132,7 +137,9 @@ def test_a_judge_cannot_pass_a_claim_on_a_source_that_it_does_not_cite(audit, po
 
 def test_a_claim_that_cites_nothing_is_searched_for_only_in_the_chosen_sources(audit, port, web):
     assert (outcomes(audit(RAIL)), web.queries) == (["no_source"], [])
-    assert outcomes(audit(f"{RAIL} {PILOTS} ({port}/port)", sources=["searxng"])) == ["supported"] * 2
+    assert (
+        outcomes(audit(f"{RAIL} {PILOTS} ({port}/port)", sources=["searxng"])) == ["supported"] * 2
+    )
     assert len(web.queries) == 1
 
 
@@ -243,7 +250,12 @@ def test_links_wait_at_the_tools_gate(audit, port, web, owner, run_queued):
         ("", b"", UnreadableFile, "is empty"),
         ("", b"PK\x03\x04broken", UnreadableFile, "damaged"),
         ("word " * 10_001, None, LimitExceeded, "FOOTNOTE_MAX_WORDS"),
-        (" ".join(f"See it at http://a.example/{n}." for n in range(201)), None, LimitExceeded, "201"),
+        (
+            " ".join(f"See it at http://a.example/{n}." for n in range(201)),
+            None,
+            LimitExceeded,
+            "201",
+        ),
     ],
     ids=lambda value: str(value)[:12],
 )
@@ -257,8 +269,10 @@ def test_the_api_takes_text_or_a_file_and_shows_it_to_those_who_may_see_it(
     client, port, owner, reviewer, outsider, run_queued
 ):
     def call(user, path, *body, **options):
-        headers = {"Authorization": f"Bearer {create_token(user, 'test')}"}
-        return (client.post if body else client.get)(f"/api/v1{path}", *body, headers=headers, **options)
+        headers = {"Authorization": f"Bearer {issue(user)}"}
+        return (client.post if body else client.get)(
+            f"/api/v1{path}", *body, headers=headers, **options
+        )
 
     upload = SimpleUploadedFile("memo.md", memo(port).encode())
     filed = call(owner, "/audits", {"file": upload, "gates": "[]"}).json()
