@@ -62,3 +62,8 @@ class ServerTool(Source):
         )
         result = await self.session.call(self.spec, arguments)
         return hits_in(result, self.session.server.name, self.spec.name, asked)
+
+
+def takes_queries(source: Source) -> bool:
+    """An MCP tool that is no search is only called by agents."""
+    return not isinstance(source, ServerTool) or source.searches

@@ -55,7 +55,7 @@ class Gathering:
         """All that was read, less any copy of the document."""
         read = self._run.evidence
         cited = {p.origin for url in self._addresses.values() for p in self._pages.passages_at(url)}
-        for origin in (origin for origin in read.origins.values() if origin.is_web):
+        for origin in (origin for origin in read.origins.values() if not _is_file(origin.url)):
             texts = (passage.text for passage in read.of(origin))
             self._note(origin.url, self._submission.is_copy(texts, origin.number in cited))
         origins = [o for o in read.origins.values() if not self._copies.get(o.url)]

@@ -11,7 +11,7 @@ from agents.errors import ConfigError, FootnoteError, ServiceError
 from agents.evidence.records import Hit, Query
 from agents.evidence.urls import passes
 from agents.kit.contracts import Source
-from agents.mcp.source import ServerTool
+from agents.mcp.source import ServerTool, takes_queries
 from agents.run.records import Step
 from agents.web.queues import fair_queue
 from agents.web.retry import retrying
@@ -51,9 +51,7 @@ class Sources:
         return {name: source for name, source in self.chosen.items() if name not in self._unusable}
 
     def usable(self) -> dict[str, Source]:
-        """Those that take queries. An MCP tool that is no search is only called by agents."""
-        working = self.working().items()
-        return {name: s for name, s in working if not isinstance(s, ServerTool) or s.searches}
+        return {name: source for name, source in self.working().items() if takes_queries(source)}
 
     def failures(self) -> dict[str, str]:
         """The sources that never answered in this run, each with its last error."""

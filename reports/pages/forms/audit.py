@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 
 from agents.kit.contracts import Source
+from agents.mcp.source import takes_queries
 from reports.configuration.mcp_servers import registry_for
 from reports.models import Policy, User
 from reports.pages.forms.ask import Choice
@@ -61,7 +62,7 @@ class AuditForm(Form):
         return [
             Choice(name, source.label(), name in chosen)
             for name, source in self.registry.ready(Source).items()
-            if source.category != "documents"
+            if source.category != "documents" and takes_queries(source)
         ]
 
     def order(self) -> AuditOrder:

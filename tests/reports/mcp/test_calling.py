@@ -68,6 +68,7 @@ def test_results_are_private_and_follow_ups_keep_them_only_with_the_server(
     assert not filing.follow_up(owner, report, "And the costs?", sources=["searxng"]).sources.all()
 
 
+@slow
 def test_a_server_is_never_used_unasked(ask, connected, model, web, monkeypatch):
     monkeypatch.setenv("FOOTNOTE_SOURCES", "searxng mcp:wiki")
     model.on(lambda p: p.tools, ToolCall("mcp_wiki__site_facts", {"site": "Heron"}), times=1)
@@ -169,6 +170,7 @@ def test_a_server_that_fails_is_named(ask, part, value, said):
     assert said in report.error
 
 
+@slow
 def test_a_slow_server_is_given_up(ask, connected, monkeypatch):
     connected.delay = 30
     monkeypatch.setenv("FOOTNOTE_SOURCE_TIMEOUT", "0.3")
