@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Case, When
 from django.utils import timezone
 
+from agents.audit.submission import Submission
 from agents.config import Config
 from agents.evidence import records as evidence
 from agents.evidence.store import Evidence
@@ -22,7 +23,7 @@ from reports.collections import search
 from reports.models import Approval, Event, Note, Pace, Passage, Report, Revision, Source, Step
 from reports.runner.database import persistently
 from reports.runner.writer import LeaseLost, Outbox
-from reports.workflow import access, change_requests, papers, privacy, signals
+from reports.workflow import access, audits, change_requests, papers, privacy, signals
 from reports.workflow.budgets import allowance_of
 from reports.workflow.errors import Conflict
 from reports.workflow.records import locked
@@ -147,6 +148,9 @@ class DatabaseLedger:
 
     async def read_document(self, url: str) -> list[evidence.Hit]:
         return await persistently(search.passages_of, self._collections, url)
+
+    async def submission(self) -> Submission:
+        return await persistently(audits.submission_of, self._report)
 
     async def tables(self) -> list[DataTable]:
         return await search.tables(self._collections, self._config) if self._collections else []
