@@ -12,6 +12,7 @@ COMMANDS = {
     "research": "Write one report on a question",
     "audit": "Check a document against what it cites",
     "token": "Print a new API token for a user",
+    "loginlink": "Print a link that logs a user in once",
     "extract": "Show the text that Footnote reads from files",
     "search": "Show the passages of files that best match a query",
     "checkclaims": "Check claims against their evidence",

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from reports.accounts.sso import options as sso
 from reports.configuration import environment
 
 environment.read_dotenv()
@@ -27,6 +28,10 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "axes",
     "csp",
     "django_htmx",
@@ -44,6 +49,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "reports.urls"
@@ -89,6 +95,7 @@ CHANNEL_LAYERS = {
 AUTH_USER_MODEL = "reports.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
+    "reports.accounts.backends.PasswordSwitch",
     "django.contrib.auth.backends.ModelBackend",
 ]
 AUTH_PASSWORD_VALIDATORS = [
@@ -98,6 +105,11 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "ask"
 PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+
+SSO = sso.single_sign_on()
+PASSWORDS_ARE_ON = sso.passwords_are_on(SSO)
+SOCIALACCOUNT_PROVIDERS = sso.allauth_providers(SSO)
+SOCIALACCOUNT_ADAPTER = "reports.accounts.sso.flow.Adapter"
 
 # Locking the pair keeps a guesser from shutting out the real user, or a whole office.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]

@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path, re_path
 
+from reports.accounts.views.entrance import admin_login
 from reports.mcp.view import endpoint
 
 urlpatterns = [
@@ -9,6 +10,7 @@ urlpatterns = [
     path("settings/", include("reports.configuration.urls")),
     path("api/v1/", include("reports.api.urls")),
     re_path(r"^mcp/?$", endpoint),
+    path("admin/login/", admin_login),
     path("admin/", admin.site.urls),
 ]
 handler400 = "reports.serving.refusals.bad_request"

@@ -7,10 +7,16 @@ from django.contrib.auth import forms as auth
 from django.contrib.auth.models import Group
 
 from reports.accounts.guards import ONLY_ANOTHER
+from reports.accounts.sso.options import LONGEST_GROUP
 from reports.models import Token, User
 
 PASSWORD_HELP = "At least 8 characters, and not a common password. A few words work well."
-LONGEST_GROUP = 150
+
+
+def lock_address(form: forms.BaseForm) -> None:
+    """Single sign-on finds accounts by address, so nobody may give theirs a colleague's."""
+    form.fields["email"].disabled = True
+    form.fields["email"].help_text = "Set by single sign-on, or by an administrator."
 
 
 class ShortPasswordHelp(forms.Form):

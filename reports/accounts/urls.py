@@ -1,10 +1,15 @@
 from django.contrib.auth.views import LogoutView
-from django.urls import path
+from django.urls import path, re_path
 
+from reports.accounts.sso import flow
 from reports.accounts.views import entrance, own, people, stranded
 
 urlpatterns = [
     path("login/", entrance.Login.as_view(), name="login"),
+    path("login/<str:secret>/", entrance.login_by_link, name="login_link"),
+    path("oidc/", flow.start, name="single_sign_on"),
+    # allauth looks this address up by its name and argument.
+    re_path(r"^(?P<provider_id>oidc)/callback/$", flow.callback, name="openid_connect_callback"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("join/<str:secret>/", entrance.join, name="join"),
     path("reset/", entrance.forgot_password, name="password_reset"),

@@ -7,6 +7,7 @@ from importlib import metadata
 from django.conf import settings
 from django.core import mail
 from django.db import connection
+from django.urls import reverse
 
 from agents.config import Config
 from agents.errors import FootnoteError
@@ -15,6 +16,8 @@ from agents.kit.contracts import Source
 from agents.kit.registry import Registry
 from agents.mcp.records import PREFIX as MCP
 from agents.web.network import obstacle_at
+from reports.accounts.sso.options import PROVIDER_ID
+from reports.accounts.sso.provider import discover
 from reports.configuration.catalogue import WEBHOOK, WEBHOOK_SECRET
 from reports.configuration.current import config_without_database, current_registry
 from reports.configuration.inventory import Standing, inventory
@@ -32,6 +35,7 @@ def examine() -> Iterator[Finding]:
     yield (database := _database())
     yield _redis()
     yield _mail()
+    yield from _single_sign_on()
     try:
         sound = database.level == "ok"
         registry = current_registry() if sound else Registry(config_without_database())
@@ -108,6 +112,19 @@ def _mail() -> Finding:
         message = "Set DEFAULT_FROM_EMAIL: most servers refuse mail from localhost."
         return Finding("Mail", "warning", message)
     return Finding("Mail", "ok", "The server accepted the connection. No message was sent.")
+
+
+def _single_sign_on() -> Iterator[Finding]:
+    if not settings.SSO:
+        return
+    try:
+        discover()
+    except FootnoteError as error:
+        yield Finding("Single sign-on", "failed", str(error))
+        return
+    callback = settings.PUBLIC_URL + reverse("openid_connect_callback", args=[PROVIDER_ID])
+    message = f"The provider answers. It must allow the redirect address {callback}"
+    yield Finding("Single sign-on", "ok", message)
 
 
 def _plugins(standings: list[Standing]) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 from copy import copy
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_required
@@ -11,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from reports.accounts import tokens
-from reports.accounts.forms import ChangePasswordForm, ProfileForm, TokenForm
+from reports.accounts.forms import ChangePasswordForm, ProfileForm, TokenForm, lock_address
 from reports.accounts.guards import LoggedInRequest
 from reports.accounts.shown_once import redirect_with_secret, render_with_secret
 from reports.models import Spending
@@ -24,13 +25,16 @@ def account(request: LoggedInRequest) -> HttpResponse:
     user = request.user
     sent = {request.POST.get("action"): request.POST}
     profile = ProfileForm(sent.get("profile"), instance=copy(user))
-    password = ChangePasswordForm(user, sent.get("password"))
+    if settings.SSO and not user.is_superuser:
+        lock_address(profile)
+    has_password = settings.PASSWORDS_ARE_ON and user.has_usable_password()
+    password = ChangePasswordForm(user, sent.get("password")) if has_password else None
     token = TokenForm(sent.get("token"))
     if profile.is_valid():
         profile.save()
         messages.success(request, "Your details are saved.")
         return redirect("account")
-    if password.is_valid():
+    if password and password.is_valid():
         update_session_auth_hash(request, password.save())
         messages.success(request, "Your password is changed, and other browsers are logged out.")
         return redirect("account")

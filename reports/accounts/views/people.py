@@ -10,6 +10,7 @@ from reports.accounts import invitations, links
 from reports.accounts.forms import InviteForm, PersonForm
 from reports.accounts.guards import LoggedInRequest, administrators_only
 from reports.accounts.shown_once import redirect_with_secret, render_with_secret
+from reports.accounts.sso import admission
 from reports.models import Invitation, User
 from reports.workflow.access import inbox
 from reports.workflow.budgets import this_month
@@ -63,7 +64,13 @@ def person(request: LoggedInRequest, pk: int) -> HttpResponse:
     if action in ("deactivate", "reactivate"):
         _set_active(request, person, action == "reactivate")
         return redirect("people")
+    if action == "unlink":
+        admission.unlink(person)
+        messages.success(request, f"{person} is unlinked from single sign-on.")
+        return redirect("people")
     context = {
+        "is_linked": admission.is_linked(person),
+        "passwords_are_on": settings.PASSWORDS_ARE_ON,
         "person": person,
         "form": form,
         "link": links.reset_link(person) if action == "reset" else "",
