@@ -1,0 +1,1 @@
+"""Bringing a published report up to date with its sources."""
