@@ -53,12 +53,15 @@ def programs() -> list[Step]:
     return [step for step in current_run().journal.finished("tool") if step.name == TOOL]
 
 
+async def run_program(code: str, agent: str) -> str:
+    research, program = current_run().research, Program(code=code)
+    return (await research.call(TOOL, program, lambda p: _run(p.code, agent), agent)).text
+
+
 @cache
 def _coder(agent: str, steps: int) -> Any:
     async def run_python(code: str) -> str:
-        program = Program(code=FENCE.sub(r"\1", code) or code)
-        research = current_run().research
-        return (await research.call(TOOL, program, lambda p: _run(p.code, agent), agent)).text
+        return await run_program(FENCE.sub(r"\1", code) or code, agent)
 
     async def give_up() -> str:
         return "No code was written."

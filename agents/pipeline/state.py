@@ -16,6 +16,12 @@ class PipelineState(TypedDict, total=False):
     # The decision that asked for the next revision.
     change: dict[str, Any] | None
     memory: dict[str, Any]
+    # A refresh: the sources that were down, the draft so far, the sentences that a model added,
+    # and what the owner is told if there is no new edition.
+    unread: list[str]
+    refreshed: dict[str, Any]
+    added: list[str]
+    unchanged: str
 
 
 class State(TypedDict, total=False):

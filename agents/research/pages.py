@@ -118,10 +118,11 @@ class Pages:
 
     async def _read(self, hit: Hit, agent: str) -> bool:
         run = self._run
+        occasion = run.ledger.reissue.key if run.ledger.reissue else ""
 
         async def read(step: Step) -> dict[str, Any]:
             page = await retrying(
-                lambda: read_page(hit.url, run.config, owner=run.ledger.owner),
+                lambda: read_page(hit.url, run.config, owner=run.ledger.owner, occasion=occasion),
                 attempts=3,
                 patience=5,
             )

@@ -130,7 +130,7 @@ class Run:
     def verifier(self) -> Verifier:
         return self.verifier_of(self.evidence)
 
-    def verifier_of(self, evidence: Evidence) -> Verifier:
+    def verifier_of(self, evidence: Evidence, *, keep_words: bool = False) -> Verifier:
         has_model = self.config.has_model
         try:
             uses_model = self.uses_model
@@ -145,6 +145,7 @@ class Run:
             judge_all=self.config.judge_all and uses_model,
             request=f"{self.question}\n(Asked on {self.today.isoformat()}.)",
             labels=self.labels,
+            keep_words=keep_words,
             # Evidence that was narrowed for a reviewer must not grow again.
             search=self.research.search_documents if evidence is self.evidence else None,
         )

@@ -30,13 +30,14 @@ RULES = (
 )
 
 
-async def read_page(url: str, config: Config, *, owner: str = "") -> Page:
+async def read_page(url: str, config: Config, *, owner: str = "", occasion: str = "") -> Page:
     """Read the article at an address. `owner` names whose turn it takes in the host's queue.
 
+    A page that was read lately is read again only for another `occasion`.
     Raises `UnreadablePage`, or `ServiceError` with `retry` set if another try may work.
     """
     target, reader = web_url(url), for_this_loop(_Reader)
-    key = (str(target), *(getattr(config, rule) for rule in RULES))
+    key = (str(target), occasion, *(getattr(config, rule) for rule in RULES))
     return await reader.pages.get(key, lambda: reader.read(target, config, owner))
 
 

@@ -63,8 +63,8 @@ async def patch_sentences(material: Material, draft: Draft, jobs: Sequence[Job])
     answers = await together(_ask(material, draft, batch) for batch in batches)
     before, done = list(draft.blocks), []
     for job, text in (pair for answer in answers for pair in answer):
-        block = _block_of(job.sentence, draft)
-        new = _parsed(text, block, material, draft)
+        block = block_of(job.sentence, draft)
+        new = parsed_for(text, block, material, draft)
         is_sourced = not job.needs_source or any(sentence.passages for sentence in new)
         if text.strip() and not (new and is_sourced):
             continue
@@ -94,31 +94,31 @@ async def _ask(material: Material, draft: Draft, jobs: Sequence[Job]) -> list[tu
 
 
 def _show(number: int, job: Job, draft: Draft, material: Material) -> str:
-    block = _block_of(job.sentence, draft)
+    block = block_of(job.sentence, draft)
     known = [n for n in job.sentence.passages if n in material.evidence.passages]
     sentence = job.sentence.model_copy(update={"passages": known})
     if isinstance(block, Table) and isinstance(sentence, Row):
-        head, _, row = _written(block.model_copy(update={"rows": [sentence]})).splitlines()
+        head, _, row = written(block.model_copy(update={"rows": [sentence]})).splitlines()
         return f"Sentence {number}, a table's row: {row}\nIts columns: {head}\nReviewer: {job.wish}"
-    words = _written(Paragraph(sentences=[sentence]))
+    words = written(Paragraph(sentences=[sentence]))
     around = " ".join("[…]" if s is job.sentence else s.text for s in sentences_in(block))
     start = max(0, around.find("[…]") - CONTEXT_CHARS // 2)
     around = around[start : start + CONTEXT_CHARS]
     return f"Sentence {number}: {words}\nIt stands in: {around}\nReviewer: {job.wish}"
 
 
-def _parsed(text: str, block: Block, material: Material, draft: Draft) -> list[Sentence]:
+def parsed_for(text: str, block: Block, material: Material, draft: Draft) -> list[Sentence]:
     """Rows for a table, and prose for anything else."""
     if is_table := isinstance(block, Table):
-        head = _written(block.model_copy(update={"rows": []}))
+        head = written(block.model_copy(update={"rows": []}))
         text = f"{head}\n{text.strip()}"
     _, blocks = parse_manuscript(text, draft.language, material.evidence.passages, previous=draft)
     return [s for new in blocks if isinstance(new, Table) == is_table for s in sentences_in(new)]
 
 
-def _written(block: Block) -> str:
+def written(block: Block) -> str:
     return write_manuscript(Draft(title="", blocks=[block])).strip()
 
 
-def _block_of(sentence: Sentence, draft: Draft) -> Block:
+def block_of(sentence: Sentence, draft: Draft) -> Block:
     return next(b for b in draft.blocks if any(s is sentence for s in sentences_in(b)))

@@ -55,7 +55,7 @@ class Reissue(models.Model):
     @property
     def key(self) -> str:
         """Stands where a decision's key would, in what the run stores."""
-        return f"reissue-{self.pk}"
+        return f"{self.kind}-{self.pk}-{self.created_at.timestamp():.0f}"
 
 
 class Document(Immutable):

@@ -128,10 +128,7 @@ class Report(models.Model):
 
     @property
     def withdrawal(self) -> "Withdrawal | None":
-        from reports.models.editions import Withdrawal
-
-        found = Withdrawal.objects.filter(document=self.document_id)
-        return found.first() if self.document_id else None
+        return getattr(self.document, "withdrawal", None)
 
     @property
     def can_retry(self) -> bool:

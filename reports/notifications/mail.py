@@ -22,6 +22,8 @@ SUBJECTS = {
     "steps": "Paused before a step",
     "disclosure": "A revision draws on your private files",
     "report.done": "Published",
+    "edition.failed": "No new edition",
+    "edition.rejected": "New edition rejected",
     "report.failed": "Failed",
     "report.rejected": "Rejected",
 }

@@ -10,8 +10,12 @@ from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
 
+<<<<<<< HEAD
 from reports.models import Approval, Notification, Report, Status, User
 from reports.runner.signals import work_arrived
+=======
+from reports.models import Approval, Notification, Reissue, Report, Status, User, Withdrawal
+>>>>>>> d9a552e (Correct, refresh and withdraw a published report)
 from reports.workflow import signals
 from reports.workflow.people import People
 
@@ -43,11 +47,35 @@ def tell_owner(report: Report, **_: Any) -> None:
         rejected_it = report.approvals.filter(
             status=Approval.Status.REJECTED, decided_by=report.owner
         ).exclude(kind__in=Approval.SURVIVE_REJECTION)
-        did_it = report.status == Status.CANCELLED or rejected_it.exists()
+        is_own_rejection = report.status == Status.REJECTED and rejected_it.exists()
+        did_it = report.status == Status.CANCELLED or is_own_rejection
         return [report.owner] if report.owner and not did_it else []
 
-    facts = {"status": report.status, "error": report.error}
+    facts: dict[str, Any] = {"status": report.status, "error": report.error}
+    if report.document and report.document.number > 1:
+        facts["edition"] = report.document.number
     _store(f"report.{report.status}", report, None, lambda: facts, owner)
+
+
+@receiver(signals.reissue_ended)
+def tell_of_no_edition(report: Report, reissue: Reissue, **_: Any) -> None:
+    """A scheduled refresh that finds nothing passes in silence."""
+    outcome = reissue.outcome
+    if outcome == Reissue.Outcome.UNCHANGED and not reissue.author_id:
+        return
+    last = report.history.filter(action="reject").last()
+    is_news = outcome == Reissue.Outcome.FAILED or (
+        outcome == Reissue.Outcome.REJECTED and last and last.actor_id != report.owner_id
+    )
+    error = reissue.message if outcome == Reissue.Outcome.FAILED else ""
+    facts = {"status": report.status, "kind": reissue.kind, "outcome": outcome, "error": error}
+    owners = [report.owner] if report.owner and is_news else []
+    _store(f"edition.{outcome}", report, None, lambda: facts, lambda: owners)
+
+
+@receiver(signals.report_withdrawn)
+def tell_of_withdrawal(report: Report, withdrawal: Withdrawal, **_: Any) -> None:
+    _store("report.withdrawn", report, None, lambda: {"reason": withdrawal.reason}, list)
 
 
 def _store(

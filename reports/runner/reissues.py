@@ -1,7 +1,8 @@
 """What the run of a later edition takes from the report's records, and what it leaves to them."""
 
-from collections.abc import Iterable
 from typing import Any
+
+from django.db.models import QuerySet
 
 from agents.evidence.store import Evidence
 from agents.run import reissue as engine
@@ -13,20 +14,21 @@ from reports.workflow.editions import published
 MOST_QUERIES = 12
 
 
-def request_for(report: Report, reissue: Reissue | None) -> Request:
-    if reissue is None:
+def request_for(report: Report) -> Request:
+    if not (reissue := report.open_reissue):
         return report.request
     return report.request.model_copy(update={"today": reissue.created_at.date(), **reissue.budget})
 
 
-def evidence_of(sources: Iterable[Source]) -> Evidence:
-    sources = list(sources)
+def evidence_of(sources: QuerySet[Source]) -> Evidence:
     passages = Passage.objects.filter(source__in=sources).select_related("source")
     return Evidence((s.as_record() for s in sources), (p.as_record() for p in passages))
 
 
-def evidence_for(report: Report, reissue: Reissue) -> Evidence:
+def evidence_for(report: Report, reissue: Reissue | None) -> Evidence:
     """A refresh reads everything anew, under new numbers, so old editions keep their passages."""
+    if reissue is None:
+        return evidence_of(report.sources.all())
     sources = report.sources.filter(number__gt=reissue.before["source"])
     if reissue.kind == Reissue.Kind.CORRECTION:
         sources |= report.sources.filter(is_current=True)

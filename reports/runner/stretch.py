@@ -15,11 +15,12 @@ from agents.run.run import Run
 from agents.text.storable import storable
 from reports.configuration.current import config_without_database
 from reports.configuration.mcp_servers import registry_for
-from reports.models import ACTIVE, Approval, Report
+from reports.models import ACTIVE, Approval, Reissue, Report
 from reports.runner.attachments import await_attachments
 from reports.runner.checkpoints import Checkpointer
 from reports.runner.database import DATABASE_AWAY, persistently
 from reports.runner.ledger import DatabaseLedger, still_held
+from reports.runner.reissues import request_for
 from reports.runner.writer import LeaseLost, Outbox
 from reports.workflow import approvals, papers, records, states
 
@@ -70,7 +71,8 @@ async def _advance(report: Report, registry: Registry, outbox: Outbox) -> bool:
         return ledger, Checkpointer(outbox, report.checkpoints.order_by("pk"))
 
     ledger, checkpointer = await persistently(load)
-    outcome = await advance(Run(report.request, registry, ledger), checkpointer, str(report.pk))
+    request = await persistently(request_for, report)
+    outcome = await advance(Run(request, registry, ledger), checkpointer, str(report.pk))
     await ledger.flush()
     return await persistently(_settle, outbox, outcome, set(ledger.decisions))
 
@@ -79,8 +81,11 @@ async def _advance(report: Report, registry: Registry, outbox: Outbox) -> bool:
 def _settle(outbox: Outbox, outcome: Outcome, known: set[str]) -> bool:
     report = still_held(outbox)
     report.seconds, report.recoveries = outbox.seconds, 0
+    if outcome.unchanged and (reissue := report.open_reissue):
+        states.stand(report, reissue, Reissue.Outcome.UNCHANGED, outcome.unchanged)
+        return True
     if not outcome.gates:
-        report.memory = outcome.memory
+        report.memory = report.memory if report.document_id else outcome.memory
         papers.publish(report, outcome.revision)
         return True
     undecided = (Approval.Status.PENDING, Approval.Status.CANCELLED)
@@ -100,7 +105,7 @@ def _settle(outbox: Outbox, outcome: Outcome, known: set[str]) -> bool:
 def _fail(outbox: Outbox, error: Exception, config: Config) -> None:
     report = still_held(outbox)
     report.seconds = outbox.seconds
-    if isinstance(error, DeadEnd):
+    if isinstance(error, DeadEnd) and not report.document_id:
         # Its last checkpoint lies after the cause, so a retry from there could only fail again.
         report.checkpoints.all().delete()
         report.steps.update(key="")

@@ -122,7 +122,8 @@ def refused_disclosure(revision: Revision) -> Approval | None:
     earlier = revision.report.approvals.filter(decided_at__lte=revision.created_at)
     steering = earlier.filter(kind__in=(Approval.Kind.DRAFT, Approval.Kind.DISCLOSURE))
     last = steering.defer("payload").order_by("decided_at").last()
-    return last if last and last.status == Approval.Status.REJECTED else None
+    is_refusal = last and (last.kind, last.status) == ("disclosure", Approval.Status.REJECTED)
+    return last if is_refusal else None
 
 
 def _still_open(report: Report, approval: Approval) -> Approval:

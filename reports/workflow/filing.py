@@ -15,7 +15,6 @@ from reports.models import (
     Policy,
     Report,
     RequiredRole,
-    Status,
     User,
 )
 from reports.runner.signals import work_arrived
@@ -97,7 +96,9 @@ def follow_up(user: User, report: Report, question: str, **changes: Any) -> Repo
     It is ordered as this one was, but for the `changes`.
     """
     require_owner(user, report)
-    if report.status != Status.DONE:
+    if report.withdrawal:
+        raise Conflict("This report is withdrawn, so nothing can build on it.")
+    if not report.document_id:
         raise Conflict("Only a finished report takes follow-up questions.")
     order = order_of(report, question=question, **dict.fromkeys(INFERABLE))
     if changes.get("strategy", report.strategy) != report.strategy:

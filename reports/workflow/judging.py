@@ -54,7 +54,7 @@ async def judge(comparison_id: uuid.UUID) -> None:
 def include_latecomer(report: Report, **_: Any) -> None:
     """A report that failed and was retried has a draft that the judge has not seen."""
     comparison = report.comparison
-    if not comparison or report.status != Status.DONE:
+    if not comparison or report.status != Status.DONE or report.reissues.exists():
         return
     judged = {pair[side] for pair in comparison.pairs or [] for side in ("first", "second")}
     if str(report.pk) not in judged and report.history.filter(action="retried").exists():

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from agents.kit.contracts import Strategy
@@ -40,6 +41,8 @@ def updates(request: UserRequest, pk: UUID, after: int) -> HttpResponse:
     context = _context(request, run)
     is_called = context["mine"] and run.fresh_types & {"waiting", "reassigned"}
     context["moves_on"] = is_called or (report.status == Status.DONE and run.fresh)
+    if is_called and report.document_id:
+        context["next"] = reverse("approval", args=[min(context["mine"])])
     return render(request, "pages/progress/updates.html", context)
 
 

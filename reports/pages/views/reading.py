@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from agents.errors import FootnoteError
 from agents.kit.contracts import Exporter
 from reports.configuration.current import current_registry
-from reports.models import Report, Revision, Status
+from reports.models import Report, Revision
 from reports.pages.display.article import Article
 from reports.pages.display.diff import changes_between
 from reports.pages.forms.follow_up import FollowUpForm, QuestionForm
@@ -34,7 +34,7 @@ from reports.workflow import access, approvals, filing, papers, privacy
 def report(request: UserRequest, pk: UUID) -> HttpResponse:
     """A report's address leads to what matters now: the paper, a decision or the progress."""
     report = visible_report(request, pk)
-    if report.status == Status.DONE:
+    if report.document_id:
         return _published(request, report)
     if waiting := access.inbox(request.user).filter(report=report).only("pk").first():
         return redirect("approval", waiting.pk)
@@ -43,9 +43,11 @@ def report(request: UserRequest, pk: UUID) -> HttpResponse:
 
 def _published(request: UserRequest, report: Report) -> HttpResponse:
     exporters = current_registry().ready(Exporter)
-    related = access.visible_reports(request.user).only("title", "question", "status", "parent")
+    related = access.visible_reports(request.user).only(
+        "title", "question", "status", "parent", "document"
+    )
     context = about(request, report) | {
-        "article": Article(papers.paper_of(report.document.revision, request.user)),
+        "article": Article(papers.paper_of(papers.edition_of(report).revision, request.user)),
         "formats": [(name, e.label()) for name, e in exporters.items() if name != papers.TEXT],
         "parent": related.filter(pk=report.parent_id).first() if report.parent_id else None,
         "follow_ups": related.filter(parent=report).order_by("created_at"),

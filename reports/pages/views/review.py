@@ -15,6 +15,7 @@ from reports.pages.forms.decisions import ClarifyForm, DecisionForm, PlanForm, T
 from reports.pages.forms.draft import DraftForm
 from reports.pages.views.shared import REFUSED, UserRequest, about, refuse
 from reports.workflow import access, amending, approvals, change_requests, comments, papers
+from reports.workflow.changes import edition_before
 from reports.workflow.errors import Conflict, Invalid
 
 FORMS: dict[str, type[DecisionForm]] = {
@@ -97,6 +98,10 @@ def _context(request: UserRequest, approval: Approval) -> dict[str, Any]:
     }
     if revision:
         seen = approvals.note_sighting(user, revision)
+        reissue = report.reissues.filter(created_at__lte=revision.created_at).last()
+        # What came before this correction or refresh is compared as an edition.
+        since = reissue.created_at if reissue else report.created_at
+        seen = seen if seen and seen.created_at >= since else None
         same_kind = (
             access.visible_approvals(user)
             .filter(report=report, kind=approval.kind)
@@ -105,10 +110,12 @@ def _context(request: UserRequest, approval: Approval) -> dict[str, Any]:
         rounds = same_kind.select_related("revision", "decided_by").defer("revision__content")
         context |= {
             "is_outdated": report.revisions.filter(kind=revision.kind).count() > revision.number,
+            "reissue": reissue,
+            "earlier_edition": reissue and edition_before(revision),
             "previous": seen,
             "changes": changes_between(seen, revision) if seen else [],
             "roles": rounds.filter(revision=revision).prefetch_related("users", "groups"),
-            "earlier": rounds.filter(revision__number__lt=revision.number).exclude(action=""),
+            "earlier": rounds.filter(revision__number__lt=revision.number, created_at__gte=since).exclude(action=""),
         }
         if approval.kind == Approval.Kind.DRAFT:
             context["article"] = Article(papers.paper_of(revision, user))
