@@ -70,7 +70,7 @@ class Evidence:
     def __init__(self, origins: Iterable[Origin] = (), passages: Iterable[Passage] = ()) -> None:
         self.origins: dict[int, Origin] = {}
         self.passages: dict[int, Passage] = {}
-        self.last_passage = 0
+        self.last_origin = self.last_passage = 0
         self.banned_passages: set[int] = set()
         self._banned: set[str] = set()
         self._by_identity: dict[str, int] = {}
@@ -155,6 +155,7 @@ class Evidence:
         parts: Iterable[Part],
         details: Details,
         chart: Chart | None = None,
+        fetched_at: datetime | None = None,
     ) -> tuple[Origin, list[Passage]]:
         """Return the origin and the passages for these parts, reusing any that are known."""
         origin = self.find(url, details)
@@ -163,10 +164,10 @@ class Evidence:
             origin = origin.model_copy(update={"details": details.model_copy(update=known)})
         else:
             origin = Origin(
-                number=max(self.origins, default=0) + 1,
+                number=self.last_origin + 1,
                 url=url,
                 title=" ".join(title.split())[:300] or url,
-                fetched_at=datetime.now(UTC),
+                fetched_at=fetched_at or datetime.now(UTC),
                 details=details,
             )
         self._keep_origin(origin)
@@ -189,6 +190,7 @@ class Evidence:
 
     def _keep_origin(self, origin: Origin) -> None:
         self.origins[origin.number] = origin
+        self.last_origin = max(self.last_origin, origin.number)
         for key in identities(origin.url, origin.details):
             self._by_identity.setdefault(key, origin.number)
 

@@ -3,6 +3,7 @@
     understand -> [plan <-> review_plan] -> strategy -> polish -> check -> [sign -> settle]
                                                                     ^- revise <-----'
 
+A later edition begins in `reissuing` instead, and joins at the check or the sign-off.
 Runs that are waiting hold these node names in their checkpoints, so the names must stay.
 """
 
@@ -18,7 +19,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from agents.errors import FootnoteError, LimitExceeded
-from agents.pipeline import briefing, review, writing
+from agents.pipeline import briefing, reissuing, review, writing
 from agents.pipeline.auditing import audit_graph
 from agents.pipeline.state import PipelineState
 from agents.pipeline.watching import working
@@ -30,11 +31,15 @@ MOST_STEPS = 200
 
 @dataclass(frozen=True)
 class Outcome:
-    """Either the gates at which the run waits, by interrupt id, or the revision to publish."""
+    """Either the gates at which the run waits, by interrupt id, or the revision to publish.
+
+    A refresh that has neither says why the report is `unchanged`.
+    """
 
     gates: dict[str, dict[str, Any]] = field(default_factory=dict)
     revision: int = 0
     memory: dict[str, Any] = field(default_factory=dict)
+    unchanged: str = ""
 
 
 async def advance(run: Run, checkpointer: BaseCheckpointSaver[Any], thread: str) -> Outcome:
@@ -59,7 +64,9 @@ async def advance(run: Run, checkpointer: BaseCheckpointSaver[Any], thread: str)
         raise FootnoteError(
             f"The {run.strategy.name} strategy called interrupt(). It must use run.gates."
         )
-    return Outcome(gates) if gates else Outcome({}, state["revision"], state["memory"])
+    if gates:
+        return Outcome(gates)
+    return Outcome({}, state["revision"], state.get("memory", {}), state.get("unchanged", ""))
 
 
 @cache
@@ -74,7 +81,8 @@ def _graph() -> CompiledStateGraph[Any, Any, Any, Any]:
     graph.add_node("sign", review.sign, input_schema=review.Signature)
     graph.add_node("settle", review.settle)
     graph.add_node("revise", _briefed(review.revise, shown_as="revise"))
-    graph.add_edge(START, "understand")
+    _add_reissuing(graph)
+    graph.add_conditional_edges(START, _first_step, ["understand", "reopen"])
     graph.add_conditional_edges("understand", _after_understanding, ["plan", "strategy"])
     graph.add_edge("plan", "review_plan")
     graph.add_edge("strategy", "polish")
@@ -83,6 +91,28 @@ def _graph() -> CompiledStateGraph[Any, Any, Any, Any]:
     graph.add_edge("sign", "settle")
     graph.add_edge("revise", "check")
     return graph.compile()
+
+
+def _add_reissuing(graph: StateGraph[PipelineState]) -> None:
+    graph.add_node("reopen", _briefed(reissuing.reopen))
+    steps = (reissuing.reread, reissuing.recheck, reissuing.investigate, reissuing.update)
+    graph.add_sequence([(step.__name__, _briefed(step, step.__name__)) for step in steps])
+    graph.add_node("compare", _briefed(reissuing.compare, shown_as="check"))
+    graph.add_conditional_edges("reopen", _after_reopening, ["check", "reread"])
+    graph.add_edge("update", "compare")
+    graph.add_conditional_edges("compare", _after_comparing, ["sign", END])
+
+
+async def _first_step(state: PipelineState) -> str:
+    return "reopen" if current_run().ledger.reissue else "understand"
+
+
+async def _after_reopening(state: PipelineState) -> str:
+    return "check" if state["change"] else "reread"
+
+
+async def _after_comparing(state: PipelineState) -> Any:
+    return END if state.get("unchanged") else await review.call_signers(state)
 
 
 async def _after_understanding(state: PipelineState) -> str:

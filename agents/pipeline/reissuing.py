@@ -72,7 +72,7 @@ async def recheck(state: PipelineState) -> PipelineState:
     draft, held = carried.draft, len(edition.claims) - len(carried.stale)
     message = f"The evidence of {held} of {len(edition.claims)} claims is still there."
     run.emit("check", message, AGENT, supported=held, claims=len(edition.claims))
-    if not run.request.is_audit and not run.uses_model:
+    if not run.uses_model:
         await asyncio.to_thread(quoting.requote, carried, reissue.earlier, run.evidence, successors)
         if run.strategy.extractive:
             quoting.add_quotations(draft, await _news(run, reissue), run.evidence, run.topic)
@@ -87,7 +87,7 @@ async def investigate(state: PipelineState) -> PipelineState:
     run, _, edition = await _begin()
     outdated = updating.outdated_in(Draft(**state["refreshed"]), edition)
     facts = list(dict.fromkeys(claim.text for claim in outdated if claim.kind == "fact"))
-    if facts and _has_editor(run) and not run.must_stop_research():
+    if facts and run.uses_model and not run.must_stop_research():
         goal = prompts.LOOK_INTO + "\n".join(f"- {fact}" for fact in facts[:MOST_LOOKED_INTO])
         await look_into(goal, facts[:3], AGENT)
         await run.research.pages.stop()
@@ -96,7 +96,7 @@ async def investigate(state: PipelineState) -> PipelineState:
 
 async def update(state: PipelineState) -> PipelineState:
     run, reissue, edition = await _begin()
-    if not _has_editor(run):
+    if not run.uses_model:
         return {}
     draft = Draft(**state["refreshed"])
     outdated, news = updating.outdated_in(draft, edition), list(await _news(run, reissue))
@@ -135,11 +135,6 @@ async def _begin() -> tuple[Run, Reissue, Draft]:
     assert run.ledger.reissue
     edition = await run.ledger.load_draft(run.ledger.reissue.revision)
     return run, run.ledger.reissue, edition
-
-
-def _has_editor(run: Run) -> bool:
-    """An audit's words are its author's."""
-    return not run.request.is_audit and run.uses_model
 
 
 async def _news(run: Run, reissue: Reissue) -> dict[int, list[Statement]]:

@@ -81,7 +81,8 @@ def _quotation(text: str, passage: Passage, draft: Draft) -> Sentence | None:
 
 def _place(new: list[Sentence], passage: Passage, draft: Draft, evidence: Evidence) -> None:
     """After the last that is quoted from the same source, or else in a section of its own."""
-    own = {p.number for p in evidence.of(origin := evidence.origins[passage.origin])}
+    origin = evidence.origins[passage.origin]
+    own = {other.number for other in evidence.of(origin)}
     blocks = draft.blocks
     citing = [
         at for at, b in enumerate(blocks) if any(own & {*s.passages} for s in sentences_in(b))

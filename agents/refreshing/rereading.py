@@ -44,7 +44,7 @@ async def reread(run: Run, reissue: Reissue, edition: Draft) -> list[Origin]:
     Those come along as they were: a source that is down has not changed its mind.
     """
     cited = cited_sources(reissue, edition)
-    if reissue.queries and not run.request.is_audit:
+    if reissue.queries:
         await run.research.search(reissue.queries, agent=AGENT, translate=False)
     # Some sources supply their own text, and the search may have brought it again.
     due = {origin: passages for origin, passages in cited.items() if not _has(run, origin, passages)}
@@ -95,7 +95,7 @@ async def _read_file(run: Run, origin: Origin, cited: list[Passage]) -> None:
 async def _read_pages(run: Run, cited: dict[Origin, list[Passage]]) -> list[str]:
     """The addresses that could be read. Those in the request are read whether cited or not."""
     given = urls_in(run.request.question) if run.research.may_go_out else []
-    hits = {url: Hit(url=url) for url in given if not run.request.is_audit}
+    hits = {url: Hit(url=url) for url in given}
     for origin, passages in cited.items():
         about = " ".join(passage.text for passage in passages)
         hits[origin.url] = Hit(url=origin.url, title=origin.title, snippet=about)

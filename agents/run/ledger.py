@@ -8,6 +8,7 @@ from agents.paper.draft import Draft
 from agents.run.brief import Brief
 from agents.run.decisions import Decision
 from agents.run.records import Allowance, Event, Step
+from agents.run.reissue import Reissue
 
 if TYPE_CHECKING:
     from agents.audit.submission import Submission
@@ -29,6 +30,7 @@ class Ledger(Protocol):
     decisions: dict[str, Decision]
     document_languages: list[str]
     seconds: float
+    reissue: Reissue | None
 
     def add_event(self, event: Event) -> None:
         """Store an event, unless one with its key is stored already."""

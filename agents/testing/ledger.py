@@ -11,6 +11,7 @@ from agents.reading.tables import DataTable
 from agents.run.brief import Brief
 from agents.run.decisions import Decision
 from agents.run.records import Allowance, Event, Step
+from agents.run.reissue import Reissue
 
 
 @dataclass
@@ -19,6 +20,7 @@ class MemoryLedger:
     seconds: float = 0
     evidence: Evidence = field(default_factory=Evidence)
     brief: Brief | None = None
+    reissue: Reissue | None = None
     research_notes: list[Note] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     notes: list[dict[str, Any]] = field(default_factory=list)

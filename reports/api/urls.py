@@ -7,6 +7,7 @@ from ninja import Swagger
 from ninja.renderers import JSONRenderer
 from pydantic_core import to_json
 
+from reports.api import editions
 from reports.api import (
     approvals,
     audits,
@@ -49,6 +50,7 @@ for subject in (
     reports,
     audits,
     approvals,
+    editions,
     comments,
     records,
     strategies,

@@ -39,6 +39,14 @@ DEEDS = {
     "followed_up": "asked a follow-up of their own",
     "cancelled": "cancelled the run",
     "retried": "retried the run",
+    "correction": "submitted a correction",
+    "correction_failed": "could not finish the correction",
+    "refresh": "started a refresh",
+    "refresh_failed": "could not finish the refresh",
+    "refresh_unchanged": "finished the refresh",
+    "scheduled": "scheduled refreshes",
+    "unscheduled": "stopped the scheduled refreshes",
+    "withdrew": "withdrew the report",
     "shared": "shared the report with",
 }
 SUBJECTS = {

@@ -38,6 +38,7 @@ def correct(user: User, report: Report, text: str, reason: str) -> Report:
     access.require_owner(user, report)
     report = records.locked(report.pk)
     edition, reason = published(report), _reason(reason)
+    _require_own_words(report)
     try:
         text = validate("draft", {}, "edit", "", storable(text))
     except InvalidDecision as error:
@@ -64,13 +65,20 @@ def refresh(user: User, report: Report) -> Report:
 
 def begin_refresh(report: Report, reissue: Reissue) -> None:
     """Hold the report's lock."""
-    require_standing(report)
+    require_refreshable(report, reissue.budget)
+    _begin(report, reissue)
+
+
+def require_refreshable(report: Report, budget: dict[str, Any]) -> None:
+    published(report)
+    _require_own_words(report)
+    if report.withdrawal:
+        raise Conflict("This report is withdrawn. Correct it to publish it again.")
     registry = current_registry()
     strategy = registry.all(Strategy).get(report.strategy)
     if registry.config.has_model and (strategy is None or strategy.needs_model):
-        request = report.request.model_copy(update=reissue.budget)
+        request = report.request.model_copy(update=budget)
         require_funds(report.owner, request, registry.config)
-    _begin(report, reissue)
 
 
 @transaction.atomic
@@ -96,13 +104,6 @@ def published(report: Report) -> Document:
     if report.document is None:
         raise Conflict(f"This report is {report.status}, and has no published edition.")
     return report.document
-
-
-def require_standing(report: Report) -> None:
-    _require_own_words(report)
-    published(report)
-    if report.withdrawal:
-        raise Conflict("This report is withdrawn. Correct it to publish it again.")
 
 
 def manuscript_of(edition: Document) -> str:
@@ -132,7 +133,6 @@ def _require_own_words(report: Report) -> None:
 
 
 def _begin(report: Report, reissue: Reissue) -> None:
-    _require_own_words(report)
     if under_way := report.open_reissue:
         raise Conflict(f"A {under_way} of this report is under way. Finish or cancel it first.")
     require_room(report.owner, current_config())

@@ -38,6 +38,10 @@ class Run:
         self.is_open = access.may_see_working(reader, report)
         self.error = report.error if self.is_open else privacy.veiled_error(report.error)
         self._events = report.events.filter(seq__lte=report.last_seq)
+        self._sources = report.sources.filter(is_current=True)
+        if reissue := report.open_reissue:
+            self._events = self._events.filter(seq__gt=reissue.before["event"])
+            self._sources = report.sources.filter(number__gt=reissue.before["source"])
         self.is_active = report.status in ACTIVE
 
     def _read(self, **wanted: Any) -> list[Event]:
@@ -141,7 +145,9 @@ class Run:
 
     @cached_property
     def sources(self) -> list[Origin]:
-        shown = self.report.sources.all() if self.is_open else privacy.cited_sources(self.report)
+        shown = self._sources
+        if not self.is_open:
+            shown = shown.filter(pk__in=privacy.cited_sources(self.report))
         return [source.as_record() for source in shown]
 
 

@@ -66,7 +66,7 @@ def edition(request: UserRequest, pk: UUID, number: int) -> HttpResponse:
 @login_required
 def correct(request: UserRequest, pk: UUID) -> HttpResponse:
     report = own_report(request, pk)
-    if not (latest := report.document):
+    if not (latest := report.document) or report.request.is_audit:
         return redirect(report)
     initial = {"edition": latest.number, "text": editions.manuscript_of(latest)}
     # The words of a correction that came to nothing need not be typed again.
