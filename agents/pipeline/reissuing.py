@@ -22,7 +22,6 @@ from agents.refreshing.carrying import carry
 from agents.refreshing.finding import gist_of, unheard_of
 from agents.refreshing.rereading import AGENT, FILE
 from agents.research.ranking import in_turns
-from agents.run.records import fingerprint
 from agents.run.reissue import Reissue
 from agents.run.run import Run, current_run
 from agents.teams.workers import look_into
@@ -78,8 +77,9 @@ async def recheck(state: PipelineState) -> PipelineState:
             quoting.add_quotations(draft, await _news(run, reissue), run.evidence, run.topic)
     if carried.stale or changes(edition, draft):
         draft = await _checked(run, draft, keep_words=True)
-        # Going on would show the judge's failure as facts that have changed.
-        _require_check(draft)
+        if draft.check_failure:
+            # Going on would show the judge's failure as facts that have changed.
+            raise FootnoteError(f"The claim check did not finish. {draft.check_failure}")
     return {"refreshed": run.journal.clean(draft.model_dump(mode="json"))}
 
 
@@ -114,8 +114,6 @@ async def compare(state: PipelineState) -> PipelineState:
     draft, added = Draft(**state["refreshed"]), state.get("added")
     if added is not None:
         draft = await _checked(run, draft, keep_words=False)
-        if "draft" not in run.gates:
-            _require_check(draft)
         # A new finding that the check doubts is no reason for an edition.
         doubted = [s for s in draft.claims if s.doubtful and (s.original or s.text) in added]
         draft.blocks = without(draft.blocks, [] if draft.check_failure else doubted)
@@ -123,11 +121,8 @@ async def compare(state: PipelineState) -> PipelineState:
         return {"revision": 0, "unchanged": _unchanged(run, state["unread"])}
     run.emit("check", f"Sentences that have changed: {len(found)}.", AGENT, changes=len(found))
     draft.labels, draft.extractive = run.labels, edition.extractive and added is None
-    draft.notes = list(dict.fromkeys([*review.limits_of(run, draft, edition), *draft.notes]))
-    review.report_check(run, draft)
-    content = run.journal.clean(draft.model_dump(mode="json"))
-    revision = await run.ledger.save_revision("draft", fingerprint("draft", reissue.key), content)
-    return {"revision": revision, "refreshed": {}}
+    draft.notes = list(dict.fromkeys([*review.notes_for(run, draft, edition), *draft.notes]))
+    return await review.hand_in(run, draft, {"key": reissue.key}) | {"refreshed": {}}
 
 
 async def _begin() -> tuple[Run, Reissue, Draft]:
@@ -141,7 +136,9 @@ async def _news(run: Run, reissue: Reissue) -> dict[int, list[Statement]]:
     """The sentences that no source had before, by passage, of those that best match the queries."""
     queries = list(reissue.queries) or [run.topic]
     noted = (n for note in run.notebook.notes for n in note.passages)
-    matching = in_turns([p.number for p in run.evidence.search(q, PASSAGES_A_QUERY)] for q in queries)
+    matching = in_turns(
+        [p.number for p in run.evidence.search(q, PASSAGES_A_QUERY)] for q in queries
+    )
     best = (passage.number for passage in run.research.best(queries, PASSAGES_A_QUERY))
     earlier = await asyncio.to_thread(gist_of, reissue.earlier.passages.values())
     news = {}
@@ -166,15 +163,12 @@ async def _checked(run: Run, draft: Draft, *, keep_words: bool) -> Draft:
     return checked
 
 
-def _require_check(draft: Draft) -> None:
-    if draft.check_failure:
-        raise FootnoteError(f"The claim check did not finish. {draft.check_failure}")
-
-
 def _unchanged(run: Run, unread: list[str]) -> str:
     gaps = [f"{location} could not be read" for location in unread]
     gaps += [f"{name} could not be searched" for name in run.research.sources.failures()]
     gaps += ["the budget cut the search short"] * (run.uses_model and run.budget.is_low)
     if not gaps:
         return "Nothing has changed, so there is no new edition."
-    return f"Nothing has changed in what was read, so there is no new edition. But {'; '.join(gaps)}."
+    return (
+        f"Nothing has changed in what was read, so there is no new edition. But {'; '.join(gaps)}."
+    )

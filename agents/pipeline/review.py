@@ -52,18 +52,18 @@ async def check(state: PipelineState) -> PipelineState:
 
 async def hand_in(run: Run, draft: Draft, change: dict[str, Any]) -> PipelineState:
     """Store a checked draft as the next revision."""
-    report_check(run, draft)
+    _report_check(run, draft)
     is_stopped = bool(draft.check_failure) and "draft" not in run.gates
     key = fingerprint("unchecked" if is_stopped else "draft", change.get("key"))
     content = run.journal.clean(draft.model_dump(mode="json"))
     edit = change["key"] if change.get("action") == "edit" else ""
     revision = await run.ledger.save_revision("draft", key, content, edit)
     if is_stopped:
-        again = "Send the correction again" if run.ledger.reissue else "Retry repeats only the check"
         # No reviewer would see the warning. The last checkpoint is just before this node.
+        kept = "" if run.ledger.reissue else " The draft is kept: Retry repeats only the check."
         raise FootnoteError(
             f"The claim check did not finish, so the report is not published. "
-            f"{draft.check_failure} The draft is kept: {again}."
+            f"{draft.check_failure}{kept}"
         )
     return {"revision": revision, "manuscript": ""}
 
@@ -100,7 +100,7 @@ async def _check_manuscript(
             with suppress(FootnoteError):
                 await settle_checklist(run, write_manuscript(draft))
     draft.labels = run.labels
-    draft.notes = list(dict.fromkeys([*limits_of(run, draft, previous), *draft.notes]))
+    draft.notes = list(dict.fromkeys([*notes_for(run, draft, previous), *draft.notes]))
     return draft
 
 
@@ -138,7 +138,7 @@ async def _verify(
     return draft
 
 
-def report_check(run: Run, draft: Draft) -> None:
+def _report_check(run: Run, draft: Draft) -> None:
     supported = sum(claim.verdict == "supported" for claim in draft.claims)
     message = f"{tally(draft, ENGLISH.__getitem__)}; {len(draft.dropped)} dropped."
     run.emit("check", message, "checker", supported=supported, claims=len(draft.claims))
@@ -232,7 +232,7 @@ def limits_of(run: Run, written: Container[str] = ()) -> list[str]:
     return notes
 
 
-def limits_of(run: Run, draft: Draft, previous: Draft | None) -> list[str]:
+def notes_for(run: Run, draft: Draft, previous: Draft | None) -> list[str]:
     labels = run.labels
     notes = limits_of(run, {block.text for block in draft.blocks if isinstance(block, Heading)})
     # Only a model can tell an open question from one that is answered in other words.

@@ -47,7 +47,9 @@ async def reread(run: Run, reissue: Reissue, edition: Draft) -> list[Origin]:
     if reissue.queries:
         await run.research.search(reissue.queries, agent=AGENT, translate=False)
     # Some sources supply their own text, and the search may have brought it again.
-    due = {origin: passages for origin, passages in cited.items() if not _has(run, origin, passages)}
+    due = {
+        origin: passages for origin, passages in cited.items() if not _has(run, origin, passages)
+    }
     await together(_read_file(run, o, passages) for o, passages in due.items() if _is(o, FILE))
     await _compute(run, reissue, list(cited))
     read = await _read_pages(run, {o: passages for o, passages in due.items() if o.is_web})

@@ -7,13 +7,13 @@ from ninja import Swagger
 from ninja.renderers import JSONRenderer
 from pydantic_core import to_json
 
-from reports.api import editions
 from reports.api import (
     approvals,
     audits,
     collections,
     comments,
     comparisons,
+    editions,
     records,
     reports,
     strategies,

@@ -10,12 +10,8 @@ from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
 
-<<<<<<< HEAD
-from reports.models import Approval, Notification, Report, Status, User
-from reports.runner.signals import work_arrived
-=======
 from reports.models import Approval, Notification, Reissue, Report, Status, User, Withdrawal
->>>>>>> d9a552e (Correct, refresh and withdraw a published report)
+from reports.runner.signals import work_arrived
 from reports.workflow import signals
 from reports.workflow.people import People
 

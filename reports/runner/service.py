@@ -15,7 +15,7 @@ from agents.llm.model import Model
 from agents.reading.read import warm_up
 from reports.collections.sample import sample_collection
 from reports.configuration.current import current_registry
-from reports.runner import chores, dispatcher
+from reports.runner import chores, dispatcher, schedules
 from reports.runner.database import borrowed_connection, in_database
 from reports.runner.signals import work_arrived
 
@@ -34,6 +34,7 @@ async def working() -> AsyncIterator[None]:
             dispatcher.launch(stopping)
             await in_database(dispatcher.open_queue)
             await in_database(chores.open_queues)
+            await in_database(schedules.open_schedule)
             await in_database(sample_collection)
             warm_up()
             await _prepare_for_runs()

@@ -4,8 +4,10 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
 from django.db.models import Max
-from django.http import HttpResponse
+from django.forms import IntegerField
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
@@ -59,10 +61,12 @@ def _published(request: UserRequest, report: Report) -> HttpResponse:
 @login_required
 def download(request: UserRequest, pk: UUID) -> HttpResponse:
     report = visible_report(request, pk)
+    format, number = request.GET.get("format", papers.TEXT), request.GET.get("edition")
     try:
-        return attachment(
-            papers.download(report, request.GET.get("format", papers.TEXT), request.user)
-        )
+        edition = IntegerField(required=False).clean(number)
+        return attachment(papers.download(report, format, request.user, edition=edition))
+    except ValidationError:
+        raise Http404("There is no such edition.") from None
     except FootnoteError as error:
         messages.error(request, str(error))
         return redirect(report)

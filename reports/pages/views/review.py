@@ -115,7 +115,9 @@ def _context(request: UserRequest, approval: Approval) -> dict[str, Any]:
             "previous": seen,
             "changes": changes_between(seen, revision) if seen else [],
             "roles": rounds.filter(revision=revision).prefetch_related("users", "groups"),
-            "earlier": rounds.filter(revision__number__lt=revision.number, created_at__gte=since).exclude(action=""),
+            "earlier": rounds.filter(
+                revision__number__lt=revision.number, created_at__gte=since
+            ).exclude(action=""),
         }
         if approval.kind == Approval.Kind.DRAFT:
             context["article"] = Article(papers.paper_of(revision, user))
