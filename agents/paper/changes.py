@@ -9,8 +9,8 @@ from agents.paper.draft import Code, Draft, Figure, Heading, Sentence, sentences
 from agents.paper.plain import plain_value
 from agents.text.words import terms
 
-# The share of terms that a sentence has in common with its new wording, where it stood and elsewhere.
-ALIKE, ALIKE_ELSEWHERE = 0.3, 0.6
+# How like its new wording a sentence is, where it stood and elsewhere.
+ALIKE, ALIKE_ELSEWHERE = 0.25, 0.6
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,10 @@ def _partners(before: list[str], after: list[str]) -> dict[int, int]:
     everywhere = range(len(before)), range(len(after))
     pair(*everywhere, least=2)
     for olds, news in stretches:
-        pair(olds, news, 0 if len(olds) == len(news) == 1 else ALIKE)
+        # A mended typo can leave a heading with no word that it had.
+        is_respelt = len(olds) == len(news) == 1 and (
+            SequenceMatcher(None, before[olds[0]], after[news[0]]).ratio() >= ALIKE_ELSEWHERE
+        )
+        pair(olds, news, 0 if is_respelt else ALIKE)
     pair(*everywhere, least=ALIKE_ELSEWHERE)
     return partners

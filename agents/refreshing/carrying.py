@@ -16,7 +16,7 @@ Successors = Mapping[int, Sequence[Passage]]
 
 @dataclass
 class Carried:
-    """The `draft` cites today's passages. Each of its `stale` claims is paired with its old self."""
+    """The `draft` cites today's passages. Each `stale` claim comes with its old self."""
 
     draft: Draft
     stale: list[tuple[Sentence, Sentence]] = field(default_factory=list)

@@ -174,6 +174,7 @@ def _marks(report: Report) -> dict[str, Any]:
         "note": last(report.notes),
         "revision": last(report.revisions),
         "event": report.last_seq,
+        "finished_at": (report.finished_at or published(report).published_at).isoformat(),
         **{name: getattr(report, name) for name in ("brief", "usage", "seconds")},
     }
 

@@ -1,6 +1,7 @@
 """Every change of a report's or an approval's status. Hold the report's lock."""
 
 from collections.abc import Collection
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -84,7 +85,7 @@ def stand(report: Report, reissue: Reissue, outcome: str, message: str) -> None:
     before, edition = reissue.before, report.editions.defer("text")[0]
     reissue.outcome, reissue.message = outcome, message
     reissue.save()
-    restored = {"finished_at": edition.published_at, "brief": before["brief"]}
+    restored = {"finished_at": datetime.fromisoformat(before["finished_at"]), "brief": before["brief"]}
     make(STAND, report, lease="", worker="", **restored)
     close_approvals(report, SUPERSEDE)
     report.checkpoints.all().delete()

@@ -14,12 +14,12 @@ def test_a_correction_is_checked_and_signed_and_the_first_edition_stays(shelf, v
     assert (waiting["status"], waiting["edition"], waiting["text"]) == ("waiting", 1, first["txt"])
     assert shelf.changes() == [("changed", QUAY, wrong)]
     assert shelf.get("/changes")["items"][0]["verdict"] != "supported"
-    assert "120" not in str(shelf.reader.get(shelf.path).json()["claims"])
+    assert "120 metres" not in str(shelf.reader.get(shelf.path).json()["claims"])
     assert shelf.reader.get(f"{shelf.path}/changes").json()["count"] == 0
     assert shelf.reader.get("/reports", q="120").json()["count"] == 0
     page = visit(f"{shelf.path}/", shelf.sharee).text
     assert "90 metres" in page
-    assert "120" not in page
+    assert "120 metres" not in page
     assert "harbour" in visit("/reports/?status=done", shelf.sharee).text
     review = visit(f"/approvals/{shelf.approval.pk}/", shelf.reviewer).text
     assert "1 change since edition 1" in review

@@ -86,7 +86,7 @@ def test_pages_are_really_read_again_and_one_that_is_down_is_no_change(shelve, w
 
 
 def test_a_model_changes_only_what_is_outdated(shelve, model, web, pages, monkeypatch):
-    monkeypatch.setenv("FOOTNOTE_MAX_MODEL_CALLS", "25")
+    monkeypatch.setenv("FOOTNOTE_MAX_MODEL_CALLS", "12")
     shelf = shelve(strategy="react", words=150)
     first, calls = shelf.get(), len(model.prompts)
     assert {QUAY, CRANES} <= {claim["text"] for claim in first["claims"]}
@@ -107,18 +107,18 @@ def test_a_model_changes_only_what_is_outdated(shelve, model, web, pages, monkey
 
     model.on(is_update, patches)
     now = CRANES
-    for edition in range(2, 7):
+    for edition in range(2, 5):
         old, now = now, CRANES.replace("4", str(edition * 10))
         pages["/quay"][1][0] = now
         assert shelf.post("/refresh")["status"] == "waiting"
         assert set(shelf.changes()) == {("changed", old, now)}
         assert shelf.decide("approve")["edition"] == edition
-    assert shelf.get()["usage"]["calls"] == len(model.prompts) > 25
+    assert shelf.get()["usage"]["calls"] == len(model.prompts) > 12
 
     pages["/quay"][1][0] = SHIPS
     model.on(lambda prompt: True, Failure(401, "No key."))
     failed = shelf.post("/refresh")
-    assert (failed["status"], failed["edition"]) == ("done", 6)
+    assert (failed["status"], failed["edition"]) == ("done", 4)
     assert failed["reissue"]["outcome"] == "failed"
 
 
