@@ -1,7 +1,6 @@
 """The engine's ledger, kept in Django's database."""
 
 import asyncio
-import copy
 import dataclasses
 from datetime import timedelta
 from typing import Any
@@ -13,7 +12,6 @@ from django.utils import timezone
 from agents.audit.submission import Submission
 from agents.config import Config
 from agents.evidence import records as evidence
-from agents.evidence.store import Evidence
 from agents.paper.draft import Draft
 from agents.reading.tables import DataTable
 from agents.run import records
@@ -21,6 +19,7 @@ from agents.run.brief import Brief
 from agents.run.decisions import Decision
 from reports.collections import search
 from reports.models import Approval, Event, Note, Pace, Passage, Report, Revision, Source, Step
+from reports.runner import reissues
 from reports.runner.database import persistently
 from reports.runner.writer import LeaseLost, Outbox
 from reports.workflow import access, audits, change_requests, papers, privacy, signals
@@ -51,17 +50,20 @@ class DatabaseLedger:
         self._collections = list(access.searched_by(report).values_list("pk", flat=True))
         self._event_keys = set(report.events.values_list("key", flat=True))
         self._allowance = allowance_of(report.owner)
-        self.owner, self.seconds = str(report.owner_id), outbox.seconds
-        passages = Passage.objects.filter(source__report=report).select_related("source")
-        self.evidence = Evidence(
-            (source.as_record() for source in report.sources.all()),
-            (passage.as_record() for passage in passages),
-        )
+        # A later edition has a journal, notes and a budget of its own.
+        reissue = report.open_reissue
+        self._before = before = reissue.before if reissue else {}
+        self.reissue = reissues.briefing(report, reissue) if reissue else None
+        self.owner, self.seconds = str(report.owner_id), outbox.seconds - before.get("seconds", 0)
+        self.evidence = reissues.evidence_for(report, reissue)
         stored = Report.objects.values_list("brief", flat=True).get(pk=report.pk)
         self.brief = Brief.model_validate(stored) if stored else None
-        self.research_notes = [note.as_record() for note in report.notes.all()]
+        self.research_notes = [
+            n.as_record() for n in report.notes.filter(pk__gt=before.get("note", 0))
+        ]
         # A tool's arguments are still needed: a report lists the programs that it ran.
-        steps = report.steps.annotate(arguments=Case(When(kind="tool", then="input")))
+        steps = report.steps.filter(pk__gt=before.get("step", 0))
+        steps = steps.annotate(arguments=Case(When(kind="tool", then="input")))
         self.steps = [
             records.Step(input=row.pop("arguments"), **row)
             for row in steps.values("arguments", *REPLAYED)
@@ -82,12 +84,15 @@ class DatabaseLedger:
 
     def add_step(self, step: records.Step, usage: dict[str, Any]) -> None:
         row = Step(report_id=self._report.pk, **vars(step) | {"agent": step.agent[:100]})
-        changes = {"usage": copy.deepcopy(usage)} if step.kind == "model" else {}
+        before = self._before.get("usage", {})
+        changes = {"usage": reissues.usage_with(before, usage)} if step.kind == "model" else {}
         self._outbox.add(row, **changes)
 
     def add_evidence(self, origin: evidence.Origin, passages: list[evidence.Passage]) -> None:
         rows = (Passage.from_record(self._report.pk, passage) for passage in passages)
-        self._outbox.add(Source.from_record(self._report.pk, origin), *rows)
+        source = Source.from_record(self._report.pk, origin)
+        source.is_current = not self.reissue
+        self._outbox.add(source, *rows)
 
     def save_brief(self, brief: Brief) -> None:
         self.brief = brief
@@ -131,6 +136,8 @@ class DatabaseLedger:
                 return None
             return {n for user in barred for n in privacy.hidden_passages(user, report)}
 
+        if self.reissue and decision == self.reissue.key:
+            return None
         await self.flush()
         return await persistently(hidden)
 

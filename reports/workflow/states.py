@@ -85,7 +85,10 @@ def stand(report: Report, reissue: Reissue, outcome: str, message: str) -> None:
     before, edition = reissue.before, report.editions.defer("text")[0]
     reissue.outcome, reissue.message = outcome, message
     reissue.save()
-    restored = {"finished_at": datetime.fromisoformat(before["finished_at"]), "brief": before["brief"]}
+    restored = {
+        "finished_at": datetime.fromisoformat(before["finished_at"]),
+        "brief": before["brief"],
+    }
     make(STAND, report, lease="", worker="", **restored)
     close_approvals(report, SUPERSEDE)
     report.checkpoints.all().delete()
