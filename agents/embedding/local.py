@@ -69,7 +69,7 @@ def _cached(name: str) -> Path | None:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
 
     try:
         folder = model_file(name, TOKENIZER).parent
@@ -77,8 +77,9 @@ def _download(name: str) -> Path:
             try:
                 model_file(name, graph)
                 break
-            except RemoteEntryNotFoundError:
-                continue
+            except EntryNotFoundError as error:
+                if isinstance(error, LocalEntryNotFoundError):
+                    raise
     except FootnoteError:
         raise
     except Exception as error:  # The client raises its own errors and those of its HTTP library.

@@ -2,12 +2,8 @@
 
 from pathlib import Path
 
-import httpx2
-
 from agents.errors import ServiceError
-from agents.web.network import client_options, obstacle
-
-REACH_SECONDS, SILENCE_SECONDS = 10, 30
+from agents.web.network import obstacle
 
 
 def model_file(model: str, file: str) -> Path:
@@ -15,37 +11,23 @@ def model_file(model: str, file: str) -> Path:
 
     Raises `ServiceError` for a proxy or certificate, and otherwise the client's own errors.
     """
-    from huggingface_hub import (
-        constants,
-        get_hf_file_metadata,
-        hf_hub_download,
-        hf_hub_url,
-        set_client_factory,
-    )
-    from huggingface_hub.utils import disable_progress_bars
+    import huggingface_hub as hub
+    from huggingface_hub import constants, utils
 
-    disable_progress_bars()
-    # Xet's transfers are made by a Rust client, which has its own idea of proxies and trust.
-    constants.HF_HUB_DISABLE_XET = True
-    set_client_factory(_client)
+    from agents.web.sessions import requests_session
+
+    problem = f"The model {model} could not be downloaded"
+    if constants.HF_HUB_OFFLINE:
+        raise ServiceError(f"{problem}, since HF_HUB_OFFLINE is set.")
+    hub.configure_http_backend(requests_session)
+    utils.disable_progress_bars()
+    # It advertises a faster transfer, whose client has its own idea of proxies and trust.
+    utils.logging.set_verbosity_error()
     try:
         # One quick try first: with no network, a download would retry for half a minute.
-        get_hf_file_metadata(hf_hub_url(model, file), timeout=REACH_SECONDS)
-        return Path(hf_hub_download(model, file))
-    except Exception as error:
+        hub.get_hf_file_metadata(hub.hf_hub_url(model, file))
+        return Path(hub.hf_hub_download(model, file))
+    except OSError as error:
         if stopped := obstacle(error, constants.ENDPOINT):
-            raise ServiceError(f"The model {model} could not be downloaded. {stopped}") from None
+            raise ServiceError(f"{problem}. {stopped}") from None
         raise
-
-
-def _client() -> httpx2.Client:
-    from huggingface_hub import constants
-    from huggingface_hub.utils._http import hf_request_event_hook
-
-    # The hook is what obeys HF_HUB_OFFLINE.
-    return httpx2.Client(
-        event_hooks={"request": [hf_request_event_hook]},
-        follow_redirects=True,
-        timeout=SILENCE_SECONDS,
-        **client_options(constants.ENDPOINT),
-    )

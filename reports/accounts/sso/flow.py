@@ -18,6 +18,7 @@ from django.views.decorators.cache import never_cache
 from requests import RequestException, Session
 
 from agents.errors import FootnoteError
+from agents.web.sessions import requests_session
 from reports.accounts import invitations
 from reports.accounts.backends import SESSIONS
 from reports.accounts.sso import provider
@@ -74,7 +75,7 @@ class Adapter(DefaultSocialAccountAdapter):
     """Takes over from allauth as soon as the provider has answered."""
 
     def get_requests_session(self) -> Session:
-        return provider.session()
+        return requests_session()
 
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         assert settings.SSO
@@ -94,10 +95,12 @@ class Adapter(DefaultSocialAccountAdapter):
 
 
 def _turned_back(request: HttpRequest, has_state: bool) -> Refused:
-    if not has_state:
+    if "error" not in request.GET:
         return Refused("That login took too long, or began in another browser. Try again.")
-    said = request.GET.get("error_description") or request.GET.get("error", "no reason given")
-    return Refused(f"The provider did not let you in ({said[:300].rstrip('.')}).")
+    # Without the state, anyone could have made this address, so its words are not shown.
+    said = request.GET.get("error_description") or request.GET["error"]
+    why = f" ({said[:300].rstrip('.')})" if has_state else ""
+    return Refused(f"The provider did not let you in{why}.")
 
 
 def _failed(request: HttpRequest, error: Exception) -> HttpResponse:

@@ -23,6 +23,7 @@ from tests.agents.web.pages import SENTENCE, article, config
 # The SDK hands aiohttp a proxy's login in a way that aiohttp has deprecated.
 pytestmark = pytest.mark.filterwarnings("ignore:.*(BasicAuth|proxy_auth):DeprecationWarning")
 HOST = "outside.test"
+FILE_AT_HUB = "/{repo_id}/resolve/{revision}/{filename}"
 
 
 @pytest.fixture(autouse=True)
@@ -49,13 +50,13 @@ async def outside(authority, proxy, monkeypatch, tmp_path):
         site.reply("/embeddings", {"data": [{"index": 0, "embedding": [1.0]}]})
         site.reply("/a/b/resolve/main/f", b"weights", 200, {"ETag": "e", "X-Repo-Commit": "c" * 40})
         hub = {
-            "ENDPOINT": site.url,
-            "HUGGINGFACE_CO_URL_TEMPLATE": site.url + "/{repo_id}/resolve/{revision}/{filename}",
-            "HF_HUB_CACHE": str(tmp_path),
-            "HF_HUB_OFFLINE": False,
+            "file_download.HUGGINGFACE_CO_URL_TEMPLATE": site.url + FILE_AT_HUB,
+            "constants.ENDPOINT": site.url,
+            "constants.HF_HUB_CACHE": str(tmp_path),
+            "constants.HF_HUB_OFFLINE": False,
         }
         for name, value in hub.items():
-            monkeypatch.setattr(f"huggingface_hub.constants.{name}", value)
+            monkeypatch.setattr(f"huggingface_hub.{name}", value)
         yield site
 
 
