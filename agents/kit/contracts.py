@@ -138,9 +138,13 @@ class Source(Plugin):
 
 
 class Exporter(Plugin):
-    """Its name is the file suffix and the download's `format`."""
+    """Its name is the file suffix and the download's `format`.
+
+    One that `is_record` of the check is offered for no clean copy.
+    """
 
     kind = "exporter"
+    is_record: ClassVar[bool] = False
     media_type: ClassVar[str]
 
     @abstractmethod

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
 from pydantic import BaseModel
@@ -25,6 +25,7 @@ from agents.paper.draft import (
     sentences_in,
 )
 from agents.paper.grid import Grid, evidence_of, grid_of
+from agents.paper.letterhead import Letterhead
 from agents.paper.plain import one_line, plain_lines, plain_value
 from agents.paper.styles import Style
 from agents.text.labels import ENGLISH, labels_for
@@ -64,6 +65,8 @@ class Paper(BaseModel):
     sha256: str = ""
     edition: int = 0
     correction: str = ""
+    form: Literal["checked", "draft", "clean"] = "checked"
+    letterhead: Letterhead = Letterhead()
 
     def printable(self) -> "Paper":
         """A copy that is safe to lay out. An exporter starts with it.
@@ -272,6 +275,7 @@ class Paper(BaseModel):
             *map(one_line, lines),
             self.label("revision", number=self.revision),
             f"{self.label('checksum')}: {self.sha256}",
+            *([self.label("clean_copy")] if self.form == "clean" else []),
         ]
 
     @property

@@ -26,6 +26,8 @@ ENGLISH = {
     "edition": "Edition {number}",
     "withdrawn": "This report was withdrawn on {date}: {reason}",
     "source_down": "{source} could not be read again, so it is cited as it was on {date}.",
+    "draft": "Draft, not approved",
+    "clean_copy": "Clean copy: the checksum is that of the signed original.",
     "sign_offs": "Sign-off",
     "approved": "Approved by {name} on {date}",
     "unsigned": "Unsigned: no person has approved this report.",

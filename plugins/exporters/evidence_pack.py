@@ -17,6 +17,7 @@ class EvidencePack(Exporter):
     name = "zip"
     title = "Evidence pack"
     api_version = 1
+    is_record = True
     media_type = "application/zip"
 
     def export(self, paper: Paper) -> bytes:

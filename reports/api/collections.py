@@ -1,4 +1,4 @@
-"""Collections of the caller's own files."""
+"""Collections of files: the caller's own, and those shared with them."""
 
 from datetime import datetime
 from typing import Literal
@@ -16,7 +16,8 @@ from reports.api.schemas import Json, moment
 from reports.collections import files
 from reports.collections.indexing import index_in_background
 from reports.collections.search import as_json, search
-from reports.workflow.access import usable_collections
+from reports.workflow import grants
+from reports.workflow.access import managed_collections, usable_collections
 from reports.workflow.errors import Invalid, NotAllowed
 
 router = Router(tags=["Collections"])
@@ -31,6 +32,18 @@ UPLOAD = {"requestBody": {"required": True, "content": {"multipart/form-data": {
 
 class NewCollection(Body):
     name: str
+
+
+class Sharing(Body):
+    """Usernames and group names. `group:NAME` is always a group."""
+
+    use: list[str] = Field([], max_length=200, description="They open, search and cite its files.")
+    manage: list[str] = Field([], max_length=200, description="They also change and share it.")
+
+
+class SharingChange(Sharing):
+    actor: str
+    at: datetime
 
 
 class File(BaseModel):
@@ -56,6 +69,7 @@ class Found(BaseModel):
 class Collection(BaseModel):
     id: UUID
     name: str
+    owner: str | None
     is_sample: bool = Field(description="Everyone may search the sample, and nobody change it.")
     files: list[File]
     created_at: datetime
@@ -68,7 +82,7 @@ def create_collection(request: Call, body: NewCollection) -> Json:
 
 @router.get("/collections", response=listing(Collection))
 def list_collections(request: Call, query: Query[Paging]) -> HttpResponse:
-    """Your own, then the sample."""
+    """Your own and those shared with you, then the sample."""
     return query.answer(_with_files(request), lambda page: list(map(_collection, page)))
 
 
@@ -79,9 +93,9 @@ def get_collection(request: Call, collection_id: UUID) -> Json:
 
 @router.patch("/collections/{uuid:collection_id}", response=Collection)
 def rename_collection(request: Call, collection_id: UUID, body: NewCollection) -> Json:
-    own = _own(request, collection_id)
-    own.name = _name(body)
-    own.save(update_fields=["name"])
+    managed = _managed(request, collection_id)
+    managed.name = _name(body)
+    managed.save(update_fields=["name"])
     return get_collection(request, collection_id)
 
 
@@ -95,7 +109,10 @@ def search_collection(request: Call, collection_id: UUID, query: Query[Searching
 @router.delete("/collections/{uuid:collection_id}", response={204: None})
 def delete_collection(request: Call, collection_id: UUID) -> Status[None]:
     """Reports keep the passages that they have already read."""
-    files.delete_collection(_own(request, collection_id))
+    collection = _managed(request, collection_id)
+    if collection.owner_id != request.auth.pk:
+        raise NotAllowed("Only its owner can delete a collection.")
+    files.delete_collection(collection)
     return Status(204, None)
 
 
@@ -113,7 +130,7 @@ def upload_files(request: Call, collection_id: UUID) -> Json:
 
     A refused file does not stop the others. If all are refused, so is the request.
     """
-    outcomes = files.add_uploads(_own(request, collection_id), _uploads(request))
+    outcomes = files.add_uploads(_managed(request, collection_id), _uploads(request))
     errors = [each.error for each in outcomes if isinstance(each, files.Refusal)]
     items = list(map(_file, outcomes))
     if len(errors) == len(items):
@@ -124,8 +141,35 @@ def upload_files(request: Call, collection_id: UUID) -> Json:
 
 @router.delete("/collections/{uuid:collection_id}/files/{int:file_id}", response={204: None})
 def delete_file(request: Call, collection_id: UUID, file_id: int) -> Status[None]:
-    files.remove_file(_own(request, collection_id).files.defer("content").get(pk=file_id))
+    files.remove_file(_managed(request, collection_id).files.defer("content").get(pk=file_id))
     return Status(204, None)
+
+
+@router.get("/collections/{uuid:collection_id}/sharing", response=Sharing)
+def get_collection_sharing(request: Call, collection_id: UUID) -> Json:
+    return grants.granted(_managed(request, collection_id))
+
+
+@router.put("/collections/{uuid:collection_id}/sharing", response=Sharing)
+def set_collection_sharing(request: Call, collection_id: UUID, body: Sharing) -> Json:
+    """Share it with exactly these users and groups."""
+    collection = _managed(request, collection_id)
+    grants.share(request.auth, collection, body.use, body.manage)
+    return grants.granted(collection)
+
+
+@router.get("/collections/{uuid:collection_id}/history", response=listing(SharingChange))
+def list_collection_history(
+    request: Call, collection_id: UUID, query: Query[Paging]
+) -> HttpResponse:
+    """Each change to its sharing, oldest first."""
+    changes = _managed(request, collection_id).history.all()
+    return query.answer(changes, lambda page: list(map(_change, page)))
+
+
+def _change(change: models.GrantChange) -> Json:
+    who = {"actor": change.actor_name, "at": moment(change.created_at)}
+    return who | {"use": change.use, "manage": change.manage}
 
 
 def _name(body: NewCollection) -> str:
@@ -142,22 +186,25 @@ def _uploads(request: Call) -> list[UploadedFile]:
     return uploads
 
 
-def _own(request: Call, collection_id: UUID) -> models.Collection:
+def _managed(request: Call, collection_id: UUID) -> models.Collection:
     collection = usable_collections(request.auth).get(pk=collection_id)
     if collection.is_sample:
         raise NotAllowed("The sample collection cannot be changed. Make one of your own.")
+    if not managed_collections(request.auth).filter(pk=collection_id).exists():
+        raise NotAllowed("This collection is shared with you to use, and not to manage.")
     return collection
 
 
 def _with_files(request: Call) -> QuerySet[models.Collection]:
     listed = Prefetch("files", files.listed(models.File.objects.all()))
-    return usable_collections(request.auth).prefetch_related(listed)
+    return usable_collections(request.auth).select_related("owner").prefetch_related(listed)
 
 
 def _collection(collection: models.Collection) -> Json:
     return {
         "id": collection.pk,
         "name": collection.name,
+        "owner": collection.owner and collection.owner.username,
         "is_sample": collection.is_sample,
         "files": list(map(_file, collection.files.all())),
         "created_at": moment(collection.created_at),

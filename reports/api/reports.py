@@ -13,7 +13,7 @@ from reports.api.http import Body, Call, Names, Paging, listing
 from reports.api.schemas import Json, Report, report_json, reports_json
 from reports.fulltext import matching
 from reports.serving.downloads import attachment
-from reports.workflow import filing, lifecycle, papers
+from reports.workflow import copies, filing, lifecycle, papers
 from reports.workflow.access import require_owner, visible_reports
 from reports.workflow.orders import Order
 from reports.workflow.people import People
@@ -93,12 +93,24 @@ def delete_report(request: Call, report_id: UUID) -> Status[None]:
 
 
 @router.get("/reports/{uuid:report_id}/download", openapi_extra=file_response("*/*"))
-def download_report(request: Call, report_id: UUID, format: str = papers.TEXT) -> HttpResponse:
+def download_report(
+    request: Call,
+    report_id: UUID,
+    format: str = papers.TEXT,
+    edition: int | None = None,
+    form: copies.Copy = Query("checked", alias="copy"),  # type: ignore[type-arg]
+    draft: bool = False,
+) -> HttpResponse:
     """The published whitepaper, or 409 before it is published.
 
     `format` names an exporter: `txt`, `md`, `html`, `pdf`, `docx`, `bib`, `zip` or a plugin's.
+    `edition` is the latest unless given. `copy=clean` leaves out the check's marks, if no warning
+    is unresolved. `draft=true` gives the unpublished draft, marked as one.
     """
-    return attachment(papers.download(find_report(request, report_id), format, request.auth))
+    report = find_report(request, report_id)
+    return attachment(
+        copies.download(request.auth, report, format, edition=edition, copy=form, draft=draft)
+    )
 
 
 @router.post("/reports/{uuid:report_id}/cancel", response=Report)

@@ -1,4 +1,4 @@
-"""The settings, policy and plugins pages."""
+"""The settings, policy, letterhead and plugins pages."""
 
 from asgiref.sync import async_to_sync
 from django.contrib import messages
@@ -12,6 +12,12 @@ from reports.accounts.guards import administrators_only
 from reports.configuration.catalogue import PRESETS
 from reports.configuration.current import current_registry
 from reports.configuration.inventory import inventory, switch
+from reports.configuration.letterhead import (
+    LARGEST_LOGO,
+    LetterheadForm,
+    current_letterhead,
+    set_letterhead,
+)
 from reports.configuration.policy_form import PolicyForm, RoleForms
 from reports.configuration.settings_form import SettingsForm
 from reports.models import Policy, RequiredRole
@@ -53,6 +59,28 @@ def _try_model(form: SettingsForm) -> list[Finding]:
     if not form.config().has_model:
         return [Finding("Model", "failed", "Type an API key, or the address of a local server.")]
     return async_to_sync(try_models)(form.config())
+
+
+@administrators_only
+def letterhead(request: HttpRequest) -> HttpResponse:
+    present = current_letterhead()
+    form = LetterheadForm(
+        request.POST or None, request.FILES or None, initial={"name": present.name}
+    )
+    if form.is_valid():
+        sent = form.cleaned_data
+        logo = (
+            sent["logo"].read(LARGEST_LOGO + 1) if sent["logo"] else b"" if sent["remove"] else None
+        )
+        try:
+            set_letterhead(sent["name"], logo)
+        except Invalid as error:
+            form.add_error(error.field, str(error))
+        else:
+            messages.success(request, "The letterhead is saved.")
+            return redirect("letterhead")
+    context, status = {"form": form, "logo": present.logo}, 422 if form.errors else 200
+    return render(request, "configuration/letterhead.html", context, status=status)
 
 
 @administrators_only

@@ -20,6 +20,7 @@ from reports.configuration.current import current_config
 from reports.models import Event, File, Report, Status
 from reports.runner.database import borrowed_connection, in_database
 from reports.runner.writer import Outbox
+from reports.workflow.access import searched_by
 
 PROGRESS_STEPS = 10
 MOST_NAMED_FAILURES = 20
@@ -33,7 +34,7 @@ _beside_runs = ThreadPoolExecutor(2, thread_name_prefix="completing")
 
 async def await_attachments(report: Report, outbox: Outbox) -> None:
     """Wait for pending files, showing the progress, and name what could not be read."""
-    collections = await in_database(list, report.collections.values_list("pk", flat=True))
+    collections = await in_database(lambda: list(searched_by(report).values_list("pk", flat=True)))
     if not collections:
         return
     told = await in_database(set, report.events.values_list("key", flat=True))

@@ -15,6 +15,7 @@ from reports.models import (
     Revision,
     Role,
     Source,
+    Template,
     User,
 )
 from reports.workflow.errors import NotAllowed
@@ -101,6 +102,14 @@ def _granted(user: User | None, **only: str) -> Q:
         return Q(pk__in=[])
     grants = Grant.objects.filter(Q(users=user) | Q(groups__user=user), **only)
     return Q(pk__in=grants.values("collection"))
+
+
+def visible_templates(user: User | None) -> QuerySet[Template]:
+    return Template.objects.filter(Q(owner=user) | Q(owner=None))
+
+
+def may_change_template(user: User, template: Template) -> bool:
+    return template.owner_id == user.pk or (template.scope == "site" and user.is_superuser)
 
 
 def private_sources(user: User | None) -> QuerySet[Source]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
-from agents.kit.contracts import Strategy
+from agents.kit.contracts import Source, Strategy
 from agents.run.request import Request
 from agents.text.storable import storable
 from reports.configuration.mcp_servers import registry_for
@@ -18,12 +18,12 @@ from reports.models import (
     User,
 )
 from reports.runner.signals import work_arrived
-from reports.workflow import records
-from reports.workflow.access import require_owner, usable_collections
+from reports.workflow import records, templates
+from reports.workflow.access import is_owner, may_follow_up, usable_collections
 from reports.workflow.budgets import require_funds, require_room
-from reports.workflow.errors import Conflict, Invalid
-from reports.workflow.inheritance import Inheritance
-from reports.workflow.orders import INFERABLE, Order, complete
+from reports.workflow.errors import Conflict, Invalid, NotAllowed
+from reports.workflow.inheritance import Inheritance, is_borrowed
+from reports.workflow.orders import DOCUMENTS, INFERABLE, Order, complete
 from reports.workflow.people import People
 
 MOST_ROLES, LONGEST_ROLE = 20, 50
@@ -42,9 +42,14 @@ def file_report(
 
     An `audit` comes with its request complete.
     """
+    if template := templates.named(owner, order.template) if order.template else None:
+        order = templates.filled(order, template)
     order = Order.model_validate(storable(order.model_dump()))
     registry, policy = registry_for(owner), Policy.current()
-    request = audit or complete(order, registry, parent.request if parent else None)
+    earlier, borrows = parent and parent.request, bool(parent and is_borrowed(parent, owner))
+    request = audit or complete(order, registry, earlier, is_borrowed=borrows)
+    if template:
+        templates.shape(request, template)
     collections = _collections(owner, order)
     if registry.config.has_model if audit else registry.get(Strategy, request.strategy).needs_model:
         require_funds(owner, request, registry.config)
@@ -62,9 +67,10 @@ def file_report(
             )
         require_approver(people, owner, f"the role {name}", "reviewers")
     request.roles = list(roles)
-    inheritance = Inheritance(parent, collections, request.sources) if parent else None
+    inheritance = Inheritance(parent, owner, collections, request.sources) if parent else None
     if inheritance:
         request.history, request.memory = inheritance.history(), inheritance.memory()
+        request.banned = inheritance.banned()
 
     with transaction.atomic():
         require_room(owner, registry.config)
@@ -83,7 +89,12 @@ def file_report(
             people.assign(report.roles.create(name=name, required=name in required))
         if inheritance:
             inheritance.copy_to(report)
-        records.remember(report, owner, "requested")
+        records.remember(
+            report, owner, "requested", comment=f"Template: {template}" * bool(template)
+        )
+        if parent and not is_owner(owner, parent):
+            # The question is the asker's own, so the parent's readers learn only that there is one.
+            records.remember(parent, owner, "followed_up")
         way = "as an audit" if audit else f"with the {request.strategy} strategy"
         records.log(report, "queued", f"Queued {way}.")
         transaction.on_commit(work_arrived.set)
@@ -95,15 +106,33 @@ def follow_up(user: User, report: Report, question: str, **changes: Any) -> Repo
 
     It is ordered as this one was, but for the `changes`.
     """
-    require_owner(user, report)
+    if not may_follow_up(user, report):
+        raise NotAllowed("Only its owner, and those with whom it is shared, can follow it up.")
     if report.withdrawal:
         raise Conflict("This report is withdrawn, so nothing can build on it.")
     if not report.document_id:
         raise Conflict("Only a finished report takes follow-up questions.")
-    order = order_of(report, question=question, **dict.fromkeys(INFERABLE))
-    if changes.get("strategy", report.strategy) != report.strategy:
+    order = follow_up_order(user, report).model_copy(update={"question": question})
+    if changes.get("strategy", order.strategy) != order.strategy:
         changes["options"] = {}
     return file_report(user, order.model_copy(update=changes), parent=report)
+
+
+def follow_up_order(user: User, report: Report) -> Order:
+    """The report's choices. Someone else keeps those that are open to them, and no reviewers."""
+    order = order_of(report, template=None, **dict.fromkeys(INFERABLE))
+    if is_owner(user, report):
+        return order
+    registry, usable = registry_for(user), usable_collections(user).filter(reports=report)
+    order.collections, order.reviewers = list(usable.values_list("pk", flat=True)), {}
+    # With no source left, a question about private files must not go to the web unasked.
+    order.sources = [name for name in order.sources if name in registry.ready(Source)] or [
+        DOCUMENTS
+    ]
+    strategy = registry.ready(Strategy).get(order.strategy or "")
+    if not strategy or (strategy.needs_tables and not order.collections):
+        order.strategy, order.options = None, {}
+    return order
 
 
 def order_of(report: Report, **changes: Any) -> Order:

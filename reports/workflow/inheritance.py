@@ -7,37 +7,71 @@ from typing import Any
 from agents.mcp.records import PREFIX as MCP
 from agents.paper.manuscript import write_manuscript
 from agents.run.request import Turn
-from reports.models import Collection, File, Note, Passage, Report, Source
+from reports.models import Collection, File, Note, Passage, Report, Source, User
+from reports.workflow import access
+from reports.workflow.change_requests import bans_of
 from reports.workflow.orders import DOCUMENTS
 from reports.workflow.papers import edition_of
 
 REMEMBERED_TURNS = 6
 
 
+def is_borrowed(parent: Report, asker: User | None) -> bool:
+    """Whether the conversation began as someone else's."""
+    report: Report | None = parent
+    while report and access.is_owner(asker, report):
+        report = report.parent
+    return report is not None
+
+
 class Inheritance:
-    """It leaves out what rests on a replaced file, or on a file or server no longer used."""
+    """It leaves out what rests on a replaced file, or on a file or server no longer used.
+
+    Someone other than the owner gets what they could read on the report's page: its question,
+    its text and the passages that it cites, those from files that they cannot open included.
+    """
 
     def __init__(
-        self, parent: Report, collections: Sequence[Collection], sources: Sequence[str]
+        self,
+        parent: Report,
+        asker: User | None,
+        collections: Sequence[Collection],
+        sources: Sequence[str],
     ) -> None:
         self._parent = parent
         self._servers = tuple(f"{name.partition('.')[0]}:" for name in sources)
+        self._is_own, self._draft = (
+            access.is_owner(asker, parent),
+            edition_of(parent).revision.draft,
+        )
         files = File.objects.filter(collection__in=collections)
         rows = files.values_list("collection", "name", "created_at")
         # A replacement is a new row, so it is younger than what was read from the old one.
         self._stored_at = {f"doc:{collection}/{name}": at for collection, name, at in rows}
-        self._sources = list(filter(self._is_current, parent.sources.filter(is_current=True)))
+        read = parent.sources.filter(is_current=True).exclude(url__in=self.banned())
+        closed = access.private_sources(asker).filter(report=parent)
+        lent = set(closed.values_list("pk", flat=True)) if is_borrowed(parent, asker) else set()
+        kept = {source.pk for source in read if source.pk in lent or self._is_current(source)}
         current = Passage.objects.filter(source__report=parent, source__is_current=True)
         passages = current.select_related("source")
-        kept = {source.pk for source in self._sources}
-        self._passages = {p.number: p for p in passages if p.source_id in kept}
-        self._is_whole = len(self._passages) == len(passages)
+        cited = self._draft.model_copy(update={"dropped": []}).cited
+        self._passages = {
+            p.number: p
+            for p in passages
+            if p.source_id in kept
+            and (p.number in cited or (self._is_own and p.source_id not in lent))
+        }
+        self._sources = {p.source_id: p.source for p in self._passages.values()}.values()
+        self._is_whole = self._is_own and len(self._passages) == len(passages)
+
+    def banned(self) -> list[str]:
+        banned = (source.url for source, _, _ in bans_of(self._parent))
+        return [*self._parent.request.banned, *banned]
 
     def history(self) -> list[Turn]:
         parent = self._parent
-        answer = write_manuscript(edition_of(parent).revision.draft)
-        last = Turn(question=parent.question, answer=answer)
-        turns = [*parent.request.history, last][-REMEMBERED_TURNS:]
+        last = Turn(question=parent.question, answer=write_manuscript(self._draft))
+        turns = [*(parent.request.history if self._is_own else []), last][-REMEMBERED_TURNS:]
         return [turn.model_copy(update={"answer": self._unmarked(turn.answer)}) for turn in turns]
 
     def memory(self) -> dict[str, Any]:
@@ -55,7 +89,7 @@ class Inheritance:
         Note.objects.bulk_create(
             Note(report=report, **note.as_record().model_dump(mode="json") | {"item": 0})
             for note in self._parent.notes.all()
-            if self._passages.keys() >= set(note.passages)
+            if self._is_own and self._passages.keys() >= set(note.passages)
         )
 
     def _is_current(self, source: Source) -> bool:

@@ -35,6 +35,7 @@ class Order(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     question: str
+    template: str | None = Field(default=None, description="A template's name. Other fields win.")
     strategy: str | None = None
     depth: Depth | None = Field(default=None, description="`standard` unless given.")
     words: int | None = None
@@ -64,15 +65,23 @@ def default_sources(registry: Registry) -> list[str]:
     return [name for name, source in ready.items() if source.configured] or list(ready)
 
 
-def complete(order: Order, registry: Registry, earlier: Request | None = None) -> Request:
-    """Check an order and fill in what it leaves open. `earlier` is the request that it follows."""
+def complete(
+    order: Order, registry: Registry, earlier: Request | None = None, *, is_borrowed: bool = False
+) -> Request:
+    """Check an order and fill in what it leaves open. `earlier` is the request that it follows.
+
+    One whose evidence `is_borrowed` from someone else's report may have nothing else to search.
+    """
     question = _question(order.question, registry.config)
     wishes = read_wishes(question)
-    strategy = _plugin(registry, Strategy, order.strategy or default_strategy(registry), "strategy")
+    strategy = plugin_for(
+        registry, Strategy, order.strategy or default_strategy(registry), "strategy"
+    )
     if strategy.needs_tables and not order.collections:
         raise Invalid(f"Attach a CSV or XLSX file for {strategy.name} to work on.", "collections")
     words, bullets = _size(order, wishes, earlier, registry.config)
-    sources = sources_of(order, registry)
+    is_alone = is_borrowed and order.sources == [DOCUMENTS] and not order.collections
+    sources = [DOCUMENTS] if is_alone else sources_of(order, registry)
     if not strategy.needs_model:
         _require_search(strategy, sources, registry)
     return Request(
@@ -105,7 +114,7 @@ def _size(
     if words is None and earlier and not (wants_paper and earlier.is_short):
         words = max(config.min_words, min(earlier.expected_words, config.max_words))
     # A length in the field that only a sectioned report has overrides the question's format.
-    return _words(words, config), None if (words or 0) > LONGEST_LIST else wishes.bullets
+    return checked_words(words, config), None if (words or 0) > LONGEST_LIST else wishes.bullets
 
 
 def _language(order: Order, wishes: Wishes, earlier: Request | None) -> str:
@@ -133,7 +142,7 @@ def _question(text: str, config: Config) -> str:
     return question
 
 
-def _words(words: int | None, config: Config) -> int:
+def checked_words(words: int | None, config: Config) -> int:
     if words is None:
         return max(config.min_words, min(DEFAULT_WORDS, config.max_words))
     if not config.min_words <= words <= config.max_words:
@@ -145,7 +154,7 @@ def _words(words: int | None, config: Config) -> int:
     return words
 
 
-def _plugin(registry: Registry, kind: type[Any], name: str, field: str) -> Any:
+def plugin_for(registry: Registry, kind: type[Any], name: str, field: str) -> Any:
     try:
         return registry.get(kind, name, compiling=True)
     except ConfigError as error:
@@ -167,7 +176,7 @@ def sources_of(order: Order, registry: Registry) -> list[str]:
             "and list it in FOOTNOTE_SOURCES if that is set.",
             "sources",
         )
-    return [_plugin(registry, Source, name, "sources").name for name in names]
+    return [plugin_for(registry, Source, name, "sources").name for name in names]
 
 
 def _tools_of(server: str, registry: Registry) -> list[str]:

@@ -8,10 +8,11 @@ from django.utils.text import slugify
 
 from agents.errors import ConfigError
 from agents.kit.contracts import Exporter
-from agents.paper.draft import Paragraph, Sentence
+from agents.paper.draft import Draft, Paragraph, Sentence
 from agents.paper.paper import Paper, SignOff
 from agents.paper.plain import one_line
 from reports.configuration.current import current_registry
+from reports.configuration.letterhead import current_letterhead
 from reports.models import (
     Approval,
     Audit,
@@ -114,13 +115,12 @@ def publish(report: Report, number: int) -> Document:
         for a in approved
         if a.decided_by and a.decided_at
     ]
-    from_title = safe_file_name(slugify(paper.draft.title, allow_unicode=True)[:60].strip("-"))
     document = Document.objects.create(
         report=report,
         number=paper.edition,
         revision=revision,
         reissue=reissue,
-        file_name=earlier.file_name if earlier else request.file_name or from_title or "report.txt",
+        file_name=earlier.file_name if earlier else file_name_for(report, paper.draft),
         text=exporter.export(paper).decode(),
         sha256=paper.sha256,
         sign_offs=[sign_off.model_dump(mode="json") for sign_off in paper.sign_offs],
@@ -165,10 +165,7 @@ def download(
     report: Report, format: str = TEXT, reader: User | None = None, *, edition: int | None = None
 ) -> Download:
     """A withdrawn report begins with the reason. An `edition` comes as it was signed."""
-    try:
-        exporter = current_registry().get(Exporter, format)
-    except ConfigError as error:
-        raise Invalid(str(error), "format") from None
+    exporter = exporter_for(format)
     document = edition_of(report, edition)
     paper = paper_of(document.revision, reader)
     notice = withdrawal_notice(report, paper) if edition is None else ""
@@ -182,7 +179,7 @@ def download(
     else:
         opening = [Paragraph(sentences=[Sentence(text=notice)])] if notice else []
         paper.draft = paper.draft.model_copy(update={"blocks": [*opening, *paper.draft.blocks]})
-        content = exporter.export(paper)
+        content = exporter.export(on_letterhead(paper))
     is_superseded = document.pk != report.document_id and edition is not None
     name = document.file_name.removesuffix(".txt") + f"-edition-{edition}" * is_superseded
     return Download(f"{name}.{format}", exporter.media_type, content)
@@ -192,6 +189,22 @@ def _own_word_file(report: Report, reader: User | None) -> bytes:
     """For its owner alone: tracked changes, comments and hidden text are no part of the audit."""
     audits = Audit.objects.filter(report=report, report__owner=reader)
     return bytes(audits.values_list("content", flat=True).first() or b"")
+
+
+def exporter_for(format: str) -> Exporter:
+    try:
+        return current_registry().get(Exporter, format)
+    except ConfigError as error:
+        raise Invalid(str(error), "format") from None
+
+
+def file_name_for(report: Report, draft: Draft) -> str:
+    from_title = safe_file_name(slugify(draft.title, allow_unicode=True)[:60].strip("-"))
+    return report.request.file_name or from_title or "report.txt"
+
+
+def on_letterhead(paper: Paper) -> Paper:
+    return paper.model_copy(update={"letterhead": current_letterhead()})
 
 
 def withdrawal_notice(report: Report, paper: Paper) -> str:

@@ -9,6 +9,7 @@ from agents.text.labels import labels_for
 from reports.collections.files import add_file
 from reports.collections.indexing import index_pending
 from reports.models import Comparison, Report, User
+from reports.workflow import comments
 from tests.reports.pages import samples
 
 
@@ -36,6 +37,8 @@ def seed(password):
     earlier = samples.add_revision(waiting, "plan", samples.plan_of("An earlier title"))
     gates += samples.await_sign_off(waiting)
 
+    comments.comment(owner, waiting, gates[-1].revision.draft.sentences[0].id, "Since when?")
+
     items = [
         Item(text="How much steel the piles of each quay have lost", status="answered"),
         Item(text="A comparison table of the repair methods, with their costs", status="partly"),
@@ -57,6 +60,9 @@ def seed(password):
         name: reverse(name) for name in ("account", "settings", "policy", "people", "plugins")
     }
     pages |= {
+        "comments": reverse("comments", args=[waiting.pk]),
+        "sharing": reverse("share_collection", args=[collection.pk]),
+        **{name: reverse(name) for name in ("templates", "new_template", "letterhead")},
         "notes": reverse("notes", args=[report.pk]),
         "arabic": arabic.get_absolute_url(),
         "progress": reverse("progress", args=[waiting.pk]),

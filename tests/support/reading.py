@@ -8,8 +8,18 @@ from django.urls import reverse
 
 from tests.reports.staging import Api
 
-PAGES = ("report", "progress", "history", "notes", "trajectory", "trajectory_export")
-ROUTES = ("", "/events", "/history", "/notes", "/approvals", "/trajectory", "/download")
+PAGES = ("report", "progress", "history", "notes", "comments", "trajectory", "trajectory_export")
+ROUTES = (
+    "",
+    "/events",
+    "/history",
+    "/notes",
+    "/approvals",
+    "/trajectory",
+    "/download",
+    "/comments",
+    "/sentences",
+)
 
 
 def through_the_api(api, report):
@@ -32,7 +42,8 @@ def all_that_is_shown(user, report):
         rows = [report, *report.revisions.all(), *report.approvals.all(), *report.history.all()]
         pages += [f"/admin/reports/{row._meta.model_name}/{row.pk}/change/" for row in rows]
     shown = {page: client.get(page).content.decode() for page in pages}
-    pack = api.get(f"/reports/{report.pk}/download", format="zip")
+    is_draft = "false" if report.editions.exists() else "true"
+    pack = api.get(f"/reports/{report.pk}/download", format="zip", draft=is_draft)
     if pack.status_code == 200:
         with zipfile.ZipFile(io.BytesIO(pack.content)) as files:
             shown |= {name: files.read(name).decode() for name in files.namelist()}

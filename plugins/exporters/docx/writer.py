@@ -3,6 +3,7 @@
 import io
 import re
 import unicodedata
+from base64 import b64decode
 from collections.abc import Container, Iterator
 from typing import Any
 
@@ -40,6 +41,7 @@ class Writer:
 
     def write(self) -> bytes:
         paper = self.paper
+        self._page_head()
         self._front_matter()
         for block in paper.body:
             self._block(block)
@@ -54,6 +56,21 @@ class Writer:
         file = io.BytesIO()
         self.document.save(file)
         return file.getvalue()
+
+    def _page_head(self) -> None:
+        paper, site = self.paper, self.paper.letterhead
+        if not (site.name or site.logo or paper.form == "draft"):
+            return
+        line = self._line("Header", line=self.document.sections[0].header.paragraphs[0])
+        if site.logo:
+            # It is smaller than on a PDF's first page, since it stands on every page.
+            logo = io.BytesIO(b64decode(site.logo))
+            picture = line.add_run().add_picture(logo, width=Mm(site.logo_width * 0.7))
+            picture._inline.docPr.set("descr", site.name)
+            self._runs(line, "  ")
+        self._runs(line, site.name, "Strong")
+        if paper.form == "draft":
+            self._runs(line, " · " * bool(site.name) + paper.label("draft"), "Warning")
 
     def _front_matter(self) -> None:
         paper, draft = self.paper, self.paper.draft

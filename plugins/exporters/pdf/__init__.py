@@ -3,8 +3,10 @@
 import json
 import re
 import tempfile
+from base64 import b64decode
 from contextlib import suppress
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from agents.api import (
@@ -59,10 +61,11 @@ def _typeset(paper: Paper) -> bytes:
     import typst
 
     article = _PRIVATE_USE.sub("\ufffd", json.dumps(_article(paper), ensure_ascii=False))
-    with tempfile.TemporaryDirectory() as empty:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "logo.png").write_bytes(b64decode(paper.letterhead.logo))
         return typst.compile(  # type: ignore[type-var]  # Its stub wants a root of bytes too.
             files(__name__).joinpath("article.typ").read_bytes(),
-            root=empty,
+            root=folder,
             sys_inputs={"article": article},
             # PDF/A makes an error of a missing glyph, which would else print as a box.
             pdf_standards=["a-2b"],
@@ -83,6 +86,9 @@ def _article(paper: Paper) -> dict[str, Any]:
     known = language.isascii() and language.isalpha() and len(language) in (2, 3)
     return {
         "title": draft.title or paper.question,
+        "site": paper.letterhead.name,
+        "logo_width": paper.letterhead.logo_width,
+        "draft_mark": paper.label("draft") if paper.form == "draft" else "",
         "language": language if known else "en",
         "rtl": paper.right_to_left,
         "fonts": families(language),

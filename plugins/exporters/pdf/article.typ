@@ -22,7 +22,13 @@
   header: context if here().page() > 1 {
     text(8.5pt, quiet, cut(article.title, if tall { 42 } else { 85 }))
   },
-  footer: context align(center, text(9pt, quiet, counter(page).display("1"))),
+  footer: context align(center, text(9pt, quiet, {
+    if article.site != "" [#article.site #h(0.4em) · #h(0.4em)]
+    counter(page).display("1")
+  })),
+  background: if article.draft_mark != "" {
+    rotate(-50deg, text(46pt, luma(232), weight: "bold", article.draft_mark))
+  },
 )
 #set par(justify: true, leading: if tall { 0.95em } else { 0.68em }, spacing: if tall { 1.4em } else { 1.15em })
 #set list(indent: 0.6em, spacing: if tall { 1.1em } else { 0.85em })
@@ -97,6 +103,11 @@
   if item.source != none {
     align(center, block(below: 1.5em, move(dy: -0.7em, text(quiet, item.source.text) + [ ] + evidence(item.source, raised: false))))
   }
+}
+
+#if article.site != "" or article.logo_width > 0 {
+  let logo = if article.logo_width > 0 { (image("logo.png", width: article.logo_width * 1mm, alt: article.site),) } else { () }
+  block(below: 2.4em, grid(columns: logo.len() + 1, gutter: 4mm, align: horizon, ..logo, text(12pt, quiet, strong(article.site))))
 }
 
 #block(below: 1.8em, width: 100%, stroke: (bottom: 0.6pt), inset: (bottom: 1em), {

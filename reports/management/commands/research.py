@@ -15,6 +15,7 @@ class Command(RunningCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("question")
+        add("--template", metavar="NAME", help="such as company-brief; other options win over it")
         add("--strategy", metavar="S", help="default: hierarchical with a model, else digest")
         add("--depth", choices=list(EFFORTS), help="how far research goes; default: standard")
         add("--words", metavar="N", type=int, help="default: what the question says, else 800")
@@ -28,16 +29,18 @@ class Command(RunningCommand):
         from reports.workflow.orders import Order
 
         owner = self.prepare(options)
+        # Only what was typed may outrank a template.
+        places = {"sources": options["source"], "collections": self.collections(owner, options)}
         order = Order(
             question=question,
+            template=options["template"],
             strategy=options["strategy"],
             depth=options["depth"],
             words=options["words"],
             language=options["language"],
-            sources=options["source"],
             options=dict(map(_option, options["option"])),
-            collections=self.collections(owner, options),
             gates=[],
+            **{name: chosen for name, chosen in places.items() if chosen},
         )
         self.carry_out(partial(file_report, owner, order), options)
 

@@ -15,7 +15,7 @@ from agents.mcp.source import ServerTool
 from agents.research.sources import OWN
 from agents.text.language import LANGUAGES
 from agents.validation import explain
-from reports.models import Policy, User
+from reports.models import Policy, Template, User
 from reports.pages.display.depths import PURPOSES, forecasts
 from reports.pages.forms.fields import (
     Files,
@@ -33,6 +33,7 @@ from reports.workflow.access import usable_collections
 from reports.workflow.errors import Invalid
 from reports.workflow.filing import LONGEST_ROLE, MOST_ROLES
 from reports.workflow.orders import Order, default_sources, default_strategy
+from reports.workflow.templates import key_of, usable_templates
 
 GATES = {
     "clarify": ("Questions", "The run may ask you what you meant."),
@@ -116,6 +117,7 @@ class AskForm(Form):
     attached = forms.UUIDField(required=False, widget=forms.HiddenInput)
     # Who typed it: a form that outlives its login goes back to nobody else.
     asker = forms.CharField(required=False, widget=forms.HiddenInput)
+    template = forms.CharField(required=False, widget=forms.HiddenInput)
     depth = forms.ChoiceField(label="Depth", required=False, choices=list(PURPOSES.items()))
     # Plugins are checked by the workflow, which can say why one is missing.
     strategy = forms.CharField(label="Strategy", required=False)
@@ -167,6 +169,7 @@ class AskForm(Form):
         self.defaults |= {"depth": "standard", "asker": str(user.pk)}
         super().__init__(data, initial=self.defaults | initial)
         self.registry, self.policy = registry, Policy.current()
+        self.templates = usable_templates(user)
         self.usable = list(usable_collections(user))
         set_choices(self, "collections", ((c.pk, c.name) for c in self.usable))
         self.roles = RoleFormSet(
@@ -175,6 +178,18 @@ class AskForm(Form):
             initial=[{"name": n, "people": p} for n, p in initial.get("reviewers", {}).items()],
             form_kwargs={"people": everyone()},
         )
+
+    @property
+    def chosen_template(self) -> Template | None:
+        return self.templates.get(key_of(self["template"].value() or ""))
+
+    def typed(self) -> dict[str, Any]:
+        """As much of what was sent as is valid, in the shape of `initial`."""
+        self.is_valid()
+        options = next((o.chosen() for o in self._options_sent if o.is_valid()), {})
+        reviewers = dict(self._reviewers) if self.roles.is_valid() else {}
+        typed = {"question": self["question"].value(), "options": options, "reviewers": reviewers}
+        return {name: value for name, value in self.cleaned_data.items() if value != ""} | typed
 
     @cached_property
     def strategies(self) -> list[Choice]:

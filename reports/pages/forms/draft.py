@@ -82,6 +82,10 @@ class DraftForm(DecisionForm):
 
     def decision(self) -> tuple[str, str, Any]:
         action, comment, value = super().decision()
+        if action == "ban":
+            if not self.banned:
+                raise Invalid("Tick the source that is not to be used.", "sources")
+            return "revise", comment, value
         if action == "again" and (asked := self.last_request):
             return (
                 "revise",
@@ -96,13 +100,15 @@ class DraftForm(DecisionForm):
                 raise Invalid("The text is as it was. Change it first, or approve it.", "text")
             return self.cleaned_data["text"]
         ban = {"sources": self.banned, "reason": self.cleaned_data["reason"]}
-        return {"sections": self.notes} | ban if action == "revise" else None
+        return {"sections": self.notes} | ban if action in ("revise", "ban") else None
 
     def unsent(self) -> dict[str, str]:
         amending = "recheck" if self.pressed == "recheck" else "amend"
         unsent = {
             "edit": self.is_edited and "You have edited the text",
-            "revise": (self.notes and "You have commented on a section")
+            "ban" if self.pressed == "ban" else "revise": (
+                self.notes and "You have commented on a section"
+            )
             or (
                 bool(self.banned or self.cleaned_data["reason"])
                 and "You have begun to ban a source"

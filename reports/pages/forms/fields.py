@@ -114,6 +114,16 @@ def people_field(label: str, choices: Iterable[tuple[str, str]] = ()) -> forms.M
     )
 
 
+def boxes(label: str, choices: dict[str, str]) -> forms.MultipleChoiceField:
+    return forms.MultipleChoiceField(
+        label=label,
+        choices=choices.items(),
+        required=False,
+        widget=PeoplePicker,
+        error_messages={"invalid_choice": "One of these is no longer there. Choose again."},
+    )
+
+
 def everyone() -> list[tuple[str, str]]:
     """Groups and active users, under the names that the workflow takes."""
     groups = Group.objects.order_by("name").values_list("name", flat=True)

@@ -10,10 +10,10 @@ from agents.kit.contracts import Source, Strategy
 from agents.mcp.records import PREFIX as MCP
 from agents.run.depth import EFFORTS
 from reports.configuration.mcp_servers import registry_for
-from reports.models import Report
-from reports.pages.forms.fields import Form, PeoplePicker, Text, box, everyone, people_field
+from reports.models import Report, User
+from reports.pages.forms.fields import Form, Text, box, boxes, everyone, people_field
 from reports.workflow.access import usable_collections
-from reports.workflow.filing import order_of
+from reports.workflow.filing import follow_up_order
 from reports.workflow.orders import DOCUMENTS
 
 
@@ -29,22 +29,22 @@ class QuestionForm(Form):
 class FollowUpForm(QuestionForm):
     """The form under a report sends the question alone, which leaves all choices as they were."""
 
-    def __init__(self, report: Report, data: QueryDict | None) -> None:
-        registry, order = registry_for(report.owner), order_of(report)
+    def __init__(self, user: User, report: Report, data: QueryDict | None) -> None:
+        registry, order = registry_for(user), follow_up_order(user, report)
         self.order, self.has_choices = order, data is not None and "choices" in data
         self.roles = {
             f"role-{index}": name for index, name in enumerate(order.reviewers or ["reviewer"])
         }
         strategies = {name: plugin.label() for name, plugin in registry.ready(Strategy).items()}
         sources = {n: s.label() for n, s in registry.ready(Source).items() if n != DOCUMENTS}
-        collections = {str(one.pk): one.name for one in usable_collections(report.owner)}
+        collections = {str(one.pk): one.name for one in usable_collections(user)}
         super().__init__(data)
         self.fields["strategy"] = forms.ChoiceField(choices=strategies.items(), required=False)
         depths = [(depth, depth.capitalize()) for depth in EFFORTS]
         self.fields["depth"] = forms.ChoiceField(choices=depths, required=False)
-        self.fields["collections"] = _boxes("Files", collections)
+        self.fields["collections"] = boxes("Files", collections)
         if sources:
-            self.fields["sources"] = _boxes("Other sources", sources)
+            self.fields["sources"] = boxes("Other sources", sources)
         for field, role in self.roles.items():
             self.fields[field] = people_field(f"Who signs off as {role}", everyone())
         earlier: dict[str, list[Any]] = {
@@ -82,13 +82,3 @@ class FollowUpForm(QuestionForm):
                 role: chosen[field] for field, role in self.roles.items() if chosen[field]
             },
         }
-
-
-def _boxes(label: str, choices: dict[str, str]) -> forms.MultipleChoiceField:
-    return forms.MultipleChoiceField(
-        label=label,
-        choices=choices.items(),
-        required=False,
-        widget=PeoplePicker,
-        error_messages={"invalid_choice": "One of these is no longer there. Choose again."},
-    )

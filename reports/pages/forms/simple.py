@@ -52,6 +52,17 @@ class ShareForm(Form):
         set_choices(self, "names", (choice for choice in everyone() if choice[0] != owner))
 
 
+class GrantForm(Form):
+    use = people_field("Who may use it")
+    manage = people_field("Who may manage it")
+
+    def __init__(self, *args: Any, owner: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        others = [choice for choice in everyone() if choice[0] != owner]
+        for level in self.fields:
+            set_choices(self, level, others)
+
+
 class UploadForm(Form):
     uploads = Files(
         label="Add files",

@@ -19,13 +19,14 @@ from agents.text.language import detect_language
 from reports.collections.indexing import index_in_background
 from reports.collections.sample import SAMPLE_QUESTION, sample_collection
 from reports.configuration.mcp_servers import registry_for
-from reports.models import Collection, Report, RequiredRole
+from reports.models import Collection, Report, RequiredRole, Template
 from reports.pages.forms.ask import AskForm
 from reports.pages.views.collections import store_uploads
 from reports.pages.views.shared import REFUSED, UserRequest, refuse, visible_report
 from reports.workflow import comparisons, filing
 from reports.workflow.access import usable_collections
 from reports.workflow.orders import default_sources
+from reports.workflow.templates import key_of, usable_templates
 
 # Each is offered when its strategy is ready, and named for it.
 EXAMPLES = {
@@ -52,7 +53,13 @@ def ask(request: UserRequest) -> HttpResponse:
 @login_required
 def _ask(request: UserRequest) -> HttpResponse:
     registry, status = registry_for(request.user), 200
-    if request.method == "POST":
+    if request.method == "POST" and "use" in request.POST:
+        sent, refusals = _submitted(request, registry)
+        for refusal in refusals:
+            messages.error(request, refusal)
+        initial = _switched(sent, request.POST["use"])
+        form = AskForm(None, user=request.user, registry=registry, initial=initial)
+    elif request.method == "POST":
         form, refusals = _submitted(request, registry)
         for refusal in refusals:
             form.add_error("uploads", refusal)
@@ -81,6 +88,25 @@ def _ask(request: UserRequest) -> HttpResponse:
         "kept_files": attached.files.values_list("name", flat=True) if attached else [],
     }
     return render(request, "pages/ask.html", context, status=status)
+
+
+def _switched(sent: AskForm, name: str) -> dict[str, Any]:
+    """What was typed, less the choices of the template before, with those of this one."""
+    typed, before = sent.typed(), _choices_of(sent.chosen_template)
+    kept = {field: value for field, value in typed.items() if value != before.get(field)}
+    initial = kept | _choices_of(sent.templates.get(name))
+    attached = [str(typed["attached"])] if typed.get("attached") else []
+    return initial | {"collections": [*initial.get("collections", []), *attached]}
+
+
+def _choices_of(template: Template | None) -> dict[str, Any]:
+    """The length is left out: in its field it would outrank one that the question asks for."""
+    if not template:
+        return {}
+    saved = {
+        name: getattr(template, name) for name in ("depth", "sources", "collections", "reviewers")
+    }
+    return {"template": template.key} | {name: value for name, value in saved.items() if value}
 
 
 def _unsent(request: UserRequest) -> QueryDict | None:
@@ -145,6 +171,8 @@ def _initial(request: UserRequest, registry: Registry) -> dict[str, Any]:
         if not (pk := _uuid(request.GET["from"])):
             raise Http404
         return _copy_of(request, visible_report(request, pk), registry)
+    if template := usable_templates(request.user).get(request.GET.get("template", "")):
+        return _choices_of(template)
     if example == "sample":
         collection = sample_collection()
         index_in_background()
@@ -164,6 +192,8 @@ def _copy_of(request: UserRequest, report: Report, registry: Registry) -> dict[s
         "file_name": safe_file_name(wishes.file_name),
     }
     initial |= {name: None for name, value in implied.items() if initial[name] == value}
+    key = key_of(order.template or "")
+    initial["template"] = key if key in usable_templates(request.user) else ""
     initial["sources"] = [name for name in order.sources if name != "documents"]
     usable = usable_collections(request.user).filter(pk__in=order.collections).count()
     if "documents" in order.sources and usable < max(1, len(order.collections)):

@@ -1,4 +1,4 @@
-"""Collections of the user's own files."""
+"""Collections of files: the user's own, and those shared with them."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -14,16 +14,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from agents.embedding.embedder import embedder_for
+from agents.errors import FootnoteError
 from agents.reading.kinds import is_pdf
 from reports.collections import embedding, files
 from reports.collections.indexing import index_in_background, progress
 from reports.collections.search import as_json, search
 from reports.configuration.current import current_config
 from reports.models import UNFINISHED, Collection, File, Report
-from reports.pages.forms.simple import CollectionForm, UploadForm
-from reports.pages.views.shared import REFUSED, UserRequest, page_of
+from reports.pages.forms.simple import CollectionForm, GrantForm, UploadForm
+from reports.pages.views.shared import REFUSED, UserRequest, page_of, refuse
 from reports.serving.downloads import attachment
-from reports.workflow.access import usable_collections
+from reports.workflow import grants
+from reports.workflow.access import managed_collections, usable_collections
 from reports.workflow.papers import Download
 
 HITS_SHOWN = 10
@@ -41,11 +43,15 @@ def collections(request: UserRequest) -> HttpResponse:
     form = CollectionForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         return redirect("collection", request.user.collections.create(**form.cleaned_data).pk)
-    rows = usable_collections(request.user).annotate(
-        total=Count("files__name", distinct=True),
-        pending=Count("files", filter=Q(files__status=File.Status.PENDING)),
-        failed=Count("files", filter=Q(files__status=File.Status.FAILED)),
-        size=Sum("files__size", default=0),
+    rows = (
+        usable_collections(request.user)
+        .select_related("owner")
+        .annotate(
+            total=Count("files__name", distinct=True),
+            pending=Count("files", filter=Q(files__status=File.Status.PENDING)),
+            failed=Count("files", filter=Q(files__status=File.Status.FAILED)),
+            size=Sum("files__size", default=0),
+        )
     )
     context = {"form": form, "page": page_of(request, rows.order_by("is_sample", "name", "pk"))}
     status = REFUSED if form.errors else 200
@@ -57,9 +63,9 @@ def collection(request: UserRequest, pk: UUID) -> HttpResponse:
     form = UploadForm()
     if request.method == "POST":
         form = UploadForm(request.POST, request.FILES)
-        own = get_object_or_404(request.user.collections, pk=pk)
+        managed = get_object_or_404(managed_collections(request.user), pk=pk)
         if form.is_valid():
-            for refusal in store_uploads(own, form.cleaned_data["uploads"]):
+            for refusal in store_uploads(managed, form.cleaned_data["uploads"]):
                 form.add_error(None, refusal)
         if not form.errors:
             return redirect("collection", pk)
@@ -68,6 +74,7 @@ def collection(request: UserRequest, pk: UUID) -> HttpResponse:
     context = {
         "collection": shown,
         "is_own": shown.owner_id == request.user.pk,
+        "may_manage": managed_collections(request.user).filter(pk=pk).exists(),
         "form": form,
         "done": done,
         "total": total,
@@ -100,13 +107,13 @@ def _found(request: UserRequest, shown: Collection) -> dict[str, Any]:
 
 @login_required
 def rename(request: UserRequest, pk: UUID) -> HttpResponse:
-    own = get_object_or_404(request.user.collections, pk=pk)
+    managed = get_object_or_404(managed_collections(request.user), pk=pk)
     data = request.POST if request.method == "POST" else None
-    form = CollectionForm(data, initial={"name": own.name})
+    form = CollectionForm(data, initial={"name": managed.name})
     if form.is_valid():
-        request.user.collections.filter(pk=pk).update(**form.cleaned_data)
+        Collection.objects.filter(pk=pk).update(**form.cleaned_data)
         return redirect("collection", pk)
-    context, status = {"collection": own, "form": form}, REFUSED if form.errors else 200
+    context, status = {"collection": managed, "form": form}, REFUSED if form.errors else 200
     return render(request, "pages/rename_collection.html", context, status=status)
 
 
@@ -124,6 +131,26 @@ def open_file(request: UserRequest, pk: UUID, file: int) -> HttpResponse:
 
 
 @login_required
+def share(request: UserRequest, pk: UUID) -> HttpResponse:
+    managed = get_object_or_404(managed_collections(request.user), pk=pk)
+    data = request.POST if request.method == "POST" else None
+    owner = managed.owner.username if managed.owner else ""
+    form = GrantForm(data, initial=grants.granted(managed), owner=owner)
+    if form.is_valid():
+        try:
+            grants.share(request.user, managed, **form.cleaned_data)
+        except FootnoteError as error:
+            refuse(form, error)
+        else:
+            names = dict.fromkeys([*form.cleaned_data["use"], *form.cleaned_data["manage"]])
+            messages.success(request, f"“{managed}” is shared with {', '.join(names) or 'nobody'}.")
+            return redirect("collections")
+    context = {"collection": managed, "form": form, "changes": managed.history.all()}
+    status = REFUSED if form.errors else 200
+    return render(request, "pages/share_collection.html", context, status=status)
+
+
+@login_required
 def delete(request: UserRequest, pk: UUID) -> HttpResponse:
     own = get_object_or_404(request.user.collections, pk=pk)
     if request.method == "POST":
@@ -138,8 +165,8 @@ def delete(request: UserRequest, pk: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def delete_file(request: UserRequest, pk: UUID, file: int) -> HttpResponse:
-    own = File.objects.filter(collection=pk, collection__owner=request.user).defer("content")
-    removed = get_object_or_404(own, pk=file)
+    managed = get_object_or_404(managed_collections(request.user), pk=pk)
+    removed = get_object_or_404(managed.files.defer("content"), pk=file)
     files.remove_file(removed)
     messages.success(request, f"Removed {removed}.")
     return redirect("collection", pk)

@@ -48,3 +48,16 @@ def test_a_draft_that_only_its_owner_may_no_longer_approve_is_stranded(owner):
     [approval] = staging.sign_offs(staging.running(owner))
     Policy.objects.create(allow_self_approval=False)
     assert list(access.stranded_approvals()) == [approval]
+
+
+def test_the_api_lists_and_reassigns_them_without_their_content(owner, reviewer, administrator):
+    [approval] = staging.sign_offs(staging.running(owner, legal=reviewer))
+    reviewer.is_active = False
+    reviewer.save()
+    api = staging.Api(administrator)
+    listed = api.get("/stranded-approvals")
+    assert [item["id"] for item in listed.json()["items"]] == [approval.pk]
+    assert "barrage" not in listed.text
+    handed = api.post(f"/stranded-approvals/{approval.pk}/reassign", names=["owner"])
+    assert handed.json()["assignees"] == ["owner"]
+    assert api.get("/stranded-approvals").json()["count"] == 0

@@ -9,6 +9,7 @@ from agents.paper.draft import Sentence
 from reports.api.urls import api
 from reports.collections.files import add_file
 from reports.models import Comparison, Status
+from reports.workflow import comments
 from tests.reports import staging
 from tests.reports.staging import Api
 
@@ -41,6 +42,23 @@ MATRIX = {
     ("POST", f"{APPROVAL}/decision"): ({"action": "approve"}, 403, 200, 404),
     ("POST", f"{APPROVAL}/amend"): ({"verify": {DOUBTED.id: "Seen."}}, 403, 200, 404),
     ("POST", f"{APPROVAL}/reassign"): ({"names": ["outsider"]}, 200, 200, 404),
+    ("POST", f"{APPROVAL}/ban"): ({"sources": [staging.URL]}, 403, 200, 404),
+    ("GET", f"{REPORT}/sentences"): ("", 200, 200, 404),
+    ("GET", f"{REPORT}/comments"): ("", 200, 200, 404),
+    ("POST", f"{REPORT}/comments"): ({"sentence": DOUBTED.id, "text": "Why?"}, 201, 201, 404),
+    ("POST", "/comments/{comment_id}/replies"): ({"text": "Because."}, 201, 201, 404),
+    ("PATCH", "/comments/{comment_id}"): ({"resolved": True}, 200, 200, 404),
+    ("GET", "/templates"): ("", 200, 200, 200),
+    ("POST", "/templates"): ({"name": "Brief"}, 201, 201, 201),
+    ("PUT", "/templates/{template_id}"): ({"name": "Brief"}, 200, 404, 404),
+    ("DELETE", "/templates/{template_id}"): ("", 204, 404, 404),
+    ("GET", "/letterhead"): ("", 200, 200, 200),
+    ("PUT", "/letterhead"): ({"name": "Tides Ltd"}, 403, 403, 403),
+    ("GET", "/stranded-approvals"): ("", 403, 403, 403),
+    ("POST", "/stranded-approvals/{approval_id}/reassign"): ({"names": ["owner"]}, 403, 403, 403),
+    ("GET", f"{COLLECTION}/sharing"): ("", 200, 404, 404),
+    ("PUT", f"{COLLECTION}/sharing"): ({"use": ["outsider"]}, 200, 404, 404),
+    ("GET", f"{COLLECTION}/history"): ("", 200, 404, 404),
     ("GET", "/strategies"): ("", 200, 200, 200),
     ("POST", "/collections"): ({"name": "Notes"}, 201, 201, 201),
     ("GET", "/collections"): ("", 200, 200, 200),
@@ -78,6 +96,8 @@ def test_a_route_answers_each_person_by_their_rights(
     ids = {
         "report_id": report.pk,
         "approval_id": report.approvals.get().pk,
+        "comment_id": comments.comment(owner, report, DOUBTED.id, "When?").pk,
+        "template_id": owner.templates.create(name="Memo", key="memo").pk,
         "collection_id": collection.pk,
         "file_id": add_file(collection, "a.txt", b"Tides rise.").pk,
         "comparison_id": Comparison.objects.create(owner=owner, error="No judge.").pk,
@@ -98,7 +118,9 @@ def test_a_route_answers_each_person_by_their_rights(
         return response.status_code
 
     people = (owner, reviewer, outsider, administrator, None)
-    assert list(map(answer, people)) == [*expected, other, other, 401]
+    # The approval is not stranded, so an administrator finds none to reassign.
+    allowed = other if other != 403 else 404 if path.endswith("reassign") else 200
+    assert list(map(answer, people)) == [*expected, other, allowed, 401]
 
 
 def test_a_login_cookie_does_not_open_the_api(client, owner):

@@ -61,7 +61,7 @@ def test_buttons_follow_the_permission_and_refusals_are_explained(review, report
     [approval] = samples.await_sign_off(report, can_revise=False)
     Policy.objects.create(allow_self_approval=False)
     page = review(approval)
-    assert page.all(BUTTONS) == ["amend", "amend", "edit", "reject", "reassign"]
+    assert page.all(BUTTONS) == ["amend", "amend", "ban", "edit", "reject", "reassign"]
     assert "without a model" in page.text
     assert "your own report" in page.text
     report.shared_users.add(reviewer)

@@ -19,8 +19,8 @@ from hypothesis.stateful import (
 
 from agents.paper.draft import Draft
 from agents.paper.manuscript import parse_manuscript
-from reports.models import Report, Source, Status, User
-from reports.workflow import access, approvals, filing, lifecycle, papers, records
+from reports.models import Collection, Passage, Report, Source, Status, User
+from reports.workflow import access, approvals, comments, filing, grants, lifecycle, papers, records
 from reports.workflow.errors import Conflict, Invalid, NotAllowed
 from reports.workflow.orders import Order
 from tests.reports import staging
@@ -55,6 +55,9 @@ class Known:
     # The role's people now, and those of each approval by its id.
     assigned: dict = field(default_factory=dict)
     comments: list = field(default_factory=list)
+    # Those who were given the collection that holds the secret.
+    granted: set = field(default_factory=set)
+    collection: object = None
 
 
 class Office(RuleBasedStateMachine):
@@ -84,6 +87,11 @@ class Office(RuleBasedStateMachine):
     def people_in(self, parties):
         return (set(parties) | (self.members if GROUP in parties else set())) - {GROUP}
 
+    def may_open_files(self, name, pk):
+        known = self.known[pk]
+        exists = Collection.objects.filter(pk=known.collection).exists()
+        return exists and name in self.people_in(known.granted)
+
     def readers(self, pk):
         known = self.known[pk]
         return (
@@ -102,7 +110,9 @@ class Office(RuleBasedStateMachine):
         order = Order(question=question, collections=[files.pk], reviewers={"legal": [reviewer]})
         with suppress(Invalid):
             report = filing.file_report(self.user(owner), order)
-            self.known[report.pk] = Known(owner, question, assigned={"role": reviewer})
+            self.known[report.pk] = Known(
+                owner, question, assigned={"role": reviewer}, collection=files.pk
+            )
             staging.add_evidence(report)
             pay = {"url": f"doc:{files.pk}/pay.txt", "title": SECRET, "fetched_at": timezone.now()}
             source = report.sources.create(id=Source.key(report.pk, 2), number=2, **pay)
@@ -150,6 +160,51 @@ class Office(RuleBasedStateMachine):
         with suppress(Invalid, NotAllowed):
             lifecycle.share(report.owner, report, sorted(parties))
             self.known[report.pk].shared = parties
+
+    @rule(pick=PICK, use=st.sets(PARTY, max_size=2), manage=st.sets(PARTY, max_size=1))
+    def share_the_collection(self, pick, use, manage):
+        report = self.report(pick)
+        known = self.known[report.pk]
+        with suppress(Invalid):
+            for files in report.collections.all():
+                grants.share(report.owner, files, sorted(use), sorted(manage))
+                known.granted = use | manage
+                self.met["grant"] += 1
+                for name in set(NAMES) - self.inactive:
+                    may = name in self.people_in({known.owner, *manage})
+                    assert (files in access.managed_collections(self.user(name))) == may
+                    self.read(name, report.pk, ["", "/events"])
+
+    @rule(pick=PICK, name=PERSON, question=TYPED)
+    def publish_share_and_follow_up(self, pick, name, question):
+        self.decide(pick, "approve", question)
+        self.share(pick, {name})
+        report = self.report(pick)
+        known = self.known[report.pk]
+        for asker in sorted(set(NAMES) - self.inactive - {known.owner}):
+            answer = self.tokens[asker].post(f"/reports/{report.pk}/follow-ups", question=question)
+            may = asker in self.people_in(known.shared) and report.status == Status.DONE
+            assert (answer.status_code == 201) == may
+            if may:
+                child = Report.objects.get(pk=answer.json()["id"])
+                inherited = Passage.objects.filter(source__report=child).values_list("text")
+                assert SECRET not in str([child.parameters, *inherited, *child.sources.values()])
+                assert child.collections.exists() == self.may_open_files(asker, report.pk)
+                assert child.question == question
+                assert child not in access.visible_reports(report.owner)
+                child.delete()
+                self.met["follow up"] += 1
+
+    @rule(pick=PICK, name=PERSON, text=TYPED)
+    def comment(self, pick, name, text):
+        report = self.report(pick)
+        sentence = papers.latest_draft(report).draft.sentences[0].id
+        path = f"/reports/{report.pk}/comments"
+        answer = self.tokens[name].post(path, sentence=sentence, text=text)
+        assert (answer.status_code == 201) == (name in self.readers(report.pk))
+        if answer.status_code == 201:
+            assert answer.json()["comments"][0]["text"] == text
+            comments.resolve(self.user(name), report.comments.last())
 
     @rule(name=PERSON)
     def deactivate_or_reactivate(self, name):
@@ -199,7 +254,9 @@ class Office(RuleBasedStateMachine):
             self.tokens[name].get(f"/reports/{pk}{r}") for r in routes[: None if may else 1]
         ]
         assert {response.status_code == 200 for response in responses} == {may}
-        assert any(SECRET in r.text for r in responses) == (may and name == self.known[pk].owner)
+        assert any(SECRET in r.text for r in responses) == (
+            may and (name == self.known[pk].owner or self.may_open_files(name, pk))
+        )
 
     @invariant()
     def typed_text_is_unchanged(self):
@@ -222,4 +279,4 @@ def test_nothing_leaks_nothing_typed_changes_and_nothing_is_stuck(db, monkeypatc
     met = Counter()
     quick = settings(derandomize=True, max_examples=10, stateful_step_count=20, deadline=None)
     run_state_machine_as_test(lambda: Office(met), settings=quick)
-    assert len(met) >= 2, "The sequences must reach decisions."
+    assert {"approve", "grant", "follow up"} < met.keys(), "The sequences must get that far."
