@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
-from ninja import Field, Query, Router, Status
+from ninja import Field, P, Query, QueryEx, Router, Status
 
 from agents.run.depth import Depth
 from reports import models
@@ -98,7 +98,7 @@ def download_report(
     report_id: UUID,
     format: str = papers.TEXT,
     edition: int | None = None,
-    form: copies.Copy = Query("checked", alias="copy"),  # type: ignore[type-arg]
+    form: QueryEx[copies.Copy, P(alias="copy")] = "checked",
     draft: bool = False,
 ) -> HttpResponse:
     """The published whitepaper, or 409 before it is published.

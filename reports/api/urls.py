@@ -14,9 +14,11 @@ from reports.api import (
     comments,
     comparisons,
     editions,
+    letterhead,
     records,
     reports,
     strategies,
+    templates,
 )
 from reports.api.errors import handle_errors, refusal
 from reports.api.http import Bearer, StorableParser
@@ -56,6 +58,8 @@ for subject in (
     strategies,
     collections,
     comparisons,
+    templates,
+    letterhead,
 ):
     api.add_router("", subject.router)
 

@@ -13,6 +13,7 @@ from reports.pages.views import (
     progress,
     reading,
     review,
+    templates,
     trajectory,
 )
 
@@ -38,6 +39,7 @@ of_a_report = [
     path("cancel/", manage.cancel, name="cancel"),
     path("retry/", manage.retry, name="retry"),
     path("rename/", manage.rename, name="rename"),
+    path("template/", templates.from_report, name="save_as_template"),
     path("share/", manage.share, name="share"),
     path("delete/", manage.delete, name="delete"),
 ]
@@ -45,6 +47,7 @@ of_a_report = [
 of_a_collection = [
     path("", collections.collection, name="collection"),
     path("rename/", collections.rename, name="rename_collection"),
+    path("share/", collections.share, name="share_collection"),
     path("files/<int:file>/", collections.open_file, name="file"),
     path("delete/", collections.delete, name="delete_collection"),
     path("files/<int:file>/delete/", collections.delete_file, name="delete_file"),
@@ -59,6 +62,10 @@ urlpatterns = [
     path("comparisons/<uuid:pk>/judge/", comparison.judge_again, name="judge_again"),
     path("inbox/", library.inbox, name="inbox"),
     path("approvals/<int:pk>/", review.review, name="approval"),
+    path("templates/", templates.listing, name="templates"),
+    path("templates/new/", templates.create, name="new_template"),
+    path("templates/<int:pk>/", templates.edit, name="template"),
+    path("templates/<int:pk>/delete/", templates.delete, name="delete_template"),
     path("collections/", collections.collections, name="collections"),
     path("collections/<uuid:pk>/", include(of_a_collection)),
 ]

@@ -27,6 +27,7 @@ from reports.workflow.orders import DOCUMENTS, INFERABLE, Order, complete
 from reports.workflow.people import People
 
 MOST_ROLES, LONGEST_ROLE = 20, 50
+NOT_SHARED = "Only its owner, and those with whom it is shared, can follow a report up."
 
 
 def file_report(
@@ -107,7 +108,7 @@ def follow_up(user: User, report: Report, question: str, **changes: Any) -> Repo
     It is ordered as this one was, but for the `changes`.
     """
     if not may_follow_up(user, report):
-        raise NotAllowed("Only its owner, and those with whom it is shared, can follow it up.")
+        raise NotAllowed(NOT_SHARED)
     if report.withdrawal:
         raise Conflict("This report is withdrawn, so nothing can build on it.")
     if not report.document_id:

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Max
 from django.forms import IntegerField
 from django.http import Http404, HttpResponse
@@ -23,12 +23,11 @@ from reports.pages.views.shared import (
     REFUSED,
     UserRequest,
     about,
-    own_report,
     refuse,
     visible_report,
 )
 from reports.serving.downloads import attachment
-from reports.workflow import access, approvals, filing, papers, privacy
+from reports.workflow import access, approvals, copies, filing, papers, privacy
 
 
 @login_required
@@ -53,6 +52,7 @@ def _published(request: UserRequest, report: Report) -> HttpResponse:
         "formats": [(name, e.label()) for name, e in exporters.items() if name != papers.TEXT],
         "parent": related.filter(pk=report.parent_id).first() if report.parent_id else None,
         "follow_ups": related.filter(parent=report).order_by("created_at"),
+        "may_follow_up": access.may_follow_up(request.user, report) and not report.withdrawal,
         "form": QuestionForm(),
     }
     return render(request, "pages/report.html", context)
@@ -64,7 +64,12 @@ def download(request: UserRequest, pk: UUID) -> HttpResponse:
     format, number = request.GET.get("format", papers.TEXT), request.GET.get("edition")
     try:
         edition = IntegerField(required=False).clean(number)
-        return attachment(papers.download(report, format, request.user, edition=edition))
+        copy, is_draft = request.GET.get("copy", "checked"), request.GET.get("draft") == "true"
+        return attachment(
+            copies.download(
+                request.user, report, format, edition=edition, copy=copy, draft=is_draft
+            )
+        )
     except ValidationError:
         raise Http404("There is no such edition.") from None
     except FootnoteError as error:
@@ -74,8 +79,10 @@ def download(request: UserRequest, pk: UUID) -> HttpResponse:
 
 @login_required
 def follow_up(request: UserRequest, pk: UUID) -> HttpResponse:
-    report = own_report(request, pk)
-    form = FollowUpForm(report, request.POST if request.method == "POST" else None)
+    report = visible_report(request, pk)
+    if not access.may_follow_up(request.user, report):
+        raise PermissionDenied(filing.NOT_SHARED)
+    form = FollowUpForm(request.user, report, request.POST if request.method == "POST" else None)
     status = REFUSED if form.errors else 200
     if form.is_valid():
         try:
