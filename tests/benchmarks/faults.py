@@ -1,6 +1,6 @@
-"""What crashes and failing services cost. Real processes, a scripted model, a simulated web.
+"""What crashes and failing services cost a server with two workers. Model and web are scripted.
 
-    python -m tests.benchmarks.faults [kills] [flaky] [cancel] [failover] [outage] [--count N]
+    python -m tests.benchmarks.faults [kills] [workers] [flaky] [cancel] [failover] [outage] [--count N]
 
 With SUITE_DATABASE_URL and SUITE_REDIS_URL (see .ci/with-servers) all parts run on PostgreSQL
 and Redis; `failover` and `outage` need them. Processes are forked with their libraries imported,
@@ -32,6 +32,7 @@ from tests.support.web import Web
 STRATEGIES = ("hierarchical", "swarm")
 OPEN_REPORTS, START_UP_SHARE = 4, 0.15
 MODEL_SECONDS, WEB_SECONDS = 0.3, 0.05
+HOLDER = "SELECT worker FROM reports_report WHERE status = 'running'"
 
 
 @contextmanager
@@ -40,7 +41,8 @@ def site():
         model, web = stack.enter_context(BilledModel()), stack.enter_context(Web())
         shared = stack.enter_context(shared_servers()) if has_servers() else {}
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        server = Server(folder / "home", model.settings | web.settings | shared)
+        settings = model.settings | web.settings | shared | {"FOOTNOTE_WORKERS": "2"}
+        server = Server(folder / "home", settings)
         yield Desk(stack.enter_context(server)), model, web
 
 
@@ -131,6 +133,30 @@ def _lead(call, kills):
     return killed_at and max(killed_at - (call.answered_at or killed_at), 0)
 
 
+def workers(count=10, seed=1):
+    """Kill one worker at a time: the seconds until its runs go on, and until it is replaced."""
+    dice, resumed, replaced = random.Random(seed), [], []
+    with site() as (desk, model, web):
+        model.delay, web.delay, server = MODEL_SECONDS, WEB_SECONDS, desk.server
+        for strategy in itertools.islice(itertools.cycle(STRATEGIES), count):
+            model.hold = is_writing
+            report = desk.file(strategy=strategy)
+            eventually(lambda: desk.statuses()["running"])
+            time.sleep(dice.uniform(0, 2))
+            ((holder,),) = server.query(HOLDER)
+            (victim,) = (w for w in server.workers if holder in str(w.open_files()))
+            began = time.monotonic()
+            victim.kill()
+            eventually(lambda: server.query(HOLDER) not in ([], [(holder,)]), pause=0.02)  # noqa: B023
+            resumed.append(time.monotonic() - began)
+            model.release()
+            eventually(lambda: len(set(server.workers) - {victim}) == 2)  # noqa: B023
+            replaced.append(time.monotonic() - began)
+            desk.wait(report)
+        figures = {"its run goes on": _spread(resumed), "it is replaced": _spread(replaced)}
+        return figures | {"lost": desk.lost(), "doubled": desk.doubled()}
+
+
 def flaky(count=100, seed=1):
     """Run reports while a fifth of all model, search and page calls fail."""
     with site() as (desk, model, web):
@@ -166,7 +192,7 @@ def cancel(count=20, seed=1):
 
 
 def failover(count=1, seed=1):
-    """The time from killing a process until one with another home carries on its run."""
+    """The time from killing a server, with its workers, until one with another home carries on its run."""
     if not has_servers():
         return {"not measured": NO_SERVERS}
     dice, seconds = random.Random(seed), []
@@ -217,7 +243,7 @@ def _spread(seconds):
 
 
 def main():
-    parts = {part.__name__: part for part in (kills, flaky, cancel, failover, outage)}
+    parts = {part.__name__: part for part in (kills, workers, flaky, cancel, failover, outage)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="|".join(parts), help="default: all")
     parser.add_argument("--count", type=int, help="kills, runs, cancels, failovers or outages")
@@ -232,7 +258,9 @@ def main():
         limit = {"minutes": options.minutes} if name == "kills" else {}
         figures = parts[name](seed=options.seed, **sizes, **limit)
         print(name, json.dumps(figures, indent=2), flush=True)
-        has_failed |= bool(figures.get("doubled") or (name == "kills" and figures["lost"]))
+        has_failed |= bool(
+            figures.get("doubled") or (name in ("kills", "workers") and figures["lost"])
+        )
     raise SystemExit(has_failed)
 
 

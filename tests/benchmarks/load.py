@@ -1,4 +1,4 @@
-"""Fifty reports at once, alone or with four sockets on each and somebody browsing."""
+"""Many quick reports at once, alone or with four sockets on each and somebody browsing."""
 
 import asyncio
 import json
@@ -11,7 +11,7 @@ from websockets.asyncio.client import connect
 
 from tests.benchmarks.stage import REQUEST
 
-REPORTS, SOCKETS_EACH = 50, 4
+SOCKETS_EACH = 4
 STATUSES = "select status, count(*) from reports_report group by status"
 LOG_IN = """
 from django.test import Client
@@ -54,15 +54,18 @@ async def browse(client, report_id, delays):
                 await asyncio.sleep(0.25)
 
 
-async def fifty_reports(server, watched):
-    """Return the seconds until all have ended, how they ended, and the delays seen meanwhile."""
+def credentials(server):
     token = {"Authorization": server.api().headers["Authorization"]}
-    cookie = {"Cookie": server.command("shell", "-v0", "-c", LOG_IN).stdout.strip()}
+    return token, {"Cookie": server.command("shell", "-v0", "-c", LOG_IN).stdout.strip()}
+
+
+async def at_once(server, token, cookie, numbers, watched=False):
+    """Return the seconds until all have ended, how they ended, and the delays seen meanwhile."""
     delays, watchers = defaultdict(list), []
     async with httpx.AsyncClient(base_url=server.url, headers=token | cookie, timeout=60) as client:
         started = time.perf_counter()
-        for number in range(REPORTS):
-            order = {"question": f"{REQUEST} (Request {number})", "gates": []}
+        for number in numbers:
+            order = {"question": f"{REQUEST} (Request {number})", "depth": "quick", "gates": []}
             filed = await client.post("/api/v1/reports", json=order)
             report_id = filed.raise_for_status().json()["id"]
             url = f"ws://127.0.0.1:{server.port}/ws/reports/{report_id}/"

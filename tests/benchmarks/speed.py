@@ -1,8 +1,9 @@
 """How fast Footnote is against simweb.py. All figures come from simulated services.
 
-python -m tests.benchmarks.speed [one] [swarm] [judged] [long] [many] [watched] [lists] [start]
+python -m tests.benchmarks.speed [PART]... [--count N]
 """
 
+import argparse
 import asyncio
 import json
 import statistics
@@ -17,8 +18,18 @@ from websockets.sync.client import connect
 
 from agents.paper.draft import Draft
 from tests.benchmarks import load
-from tests.benchmarks.stage import REQUEST, footnote, peak_memory, peer_seconds, timed
+from tests.benchmarks.stage import (
+    REQUEST,
+    cpu_seconds,
+    footnote,
+    megabytes,
+    peer_seconds,
+    timed,
+    usage,
+)
 from tests.support.processes import FOOTNOTE
+
+WAVE = 10
 
 peer = cache(peer_seconds)
 
@@ -28,11 +39,12 @@ def against(seconds, other, whose="the peer's"):
 
 
 @cache
-def report(question=REQUEST, strategy="hierarchical", **settings):
+def report(question=REQUEST, strategy="hierarchical", depth="quick", **settings):
     """Time one report from its request to its published document."""
     with footnote(**settings) as (server, counts), server.api() as api:
+        cpu = cpu_seconds(server.process.pid)
         started, first = time.perf_counter(), None
-        order = {"question": question, "strategy": strategy, "gates": []}
+        order = {"question": question, "strategy": strategy, "depth": depth, "gates": []}
         path = f"/reports/{api.post('/reports', json=order).raise_for_status().json()['id']}"
         headers = {"Authorization": api.headers["Authorization"]}
         with connect(
@@ -44,7 +56,7 @@ def report(question=REQUEST, strategy="hierarchical", **settings):
                     first = first or time.perf_counter() - started
                 if message["type"] == "done":
                     break
-        seconds = time.perf_counter() - started
+        seconds, cpu = time.perf_counter() - started, cpu_seconds(server.process.pid) - cpu
         steps = [json.loads(line) for line in api.get(f"{path}/trajectory").text.splitlines()]
         ((content,),) = server.query("select content from reports_revision where kind = 'draft'")
         draft, done = Draft.model_validate_json(content), api.get(path).json()
@@ -53,7 +65,7 @@ def report(question=REQUEST, strategy="hierarchical", **settings):
             f"{len(done['sources'])} pages read, {draft.words} words, {len(draft.claims)} claims, "
             f"{counts()['input_tokens']:,} input tokens, {calls.total()} model calls "
             f"({calls['judge']} judge, {calls['repair']} repair); "
-            f"first agent at work after {first:.2f} s"
+            f"first agent at work after {first:.2f} s; {cpu:.1f} s of CPU"
         )
         return seconds, facts, steps
 
@@ -77,9 +89,13 @@ def critical_path(steps):
     return "\n".join(reversed(path))
 
 
-def one():
-    seconds, facts, steps = report()
-    print(f"hierarchical: {against(seconds, peer(1))}; {facts}\n{critical_path(steps)}")
+def one(depth="quick"):
+    seconds, facts, steps = report(depth=depth)
+    print(f"One {depth} report: {against(seconds, peer(1))}; {facts}\n{critical_path(steps)}")
+
+
+def standard():
+    one("standard")
 
 
 def swarm():
@@ -89,20 +105,25 @@ def swarm():
 
 def judged():
     seconds, facts, _ = report(FOOTNOTE_JUDGE_ALL="true")
-    print(f"hierarchical, every claim judged: {against(seconds, peer(1))}; {facts}")
+    print(f"Every claim judged: {against(seconds, peer(1))}; {facts}")
 
 
 def long():
     seconds, facts, _ = report(REQUEST.replace("800", "8,000"))
-    print(f"8,000 words: {against(seconds, report()[0], 'the time of 800')}; {facts}")
+    print(f"8,000 words: {against(seconds, report(depth='quick')[0], 'the time of 800')}; {facts}")
 
 
-def many(watched=False):
-    with footnote() as (server, counts), peak_memory(server.process.pid) as peak:
-        seconds, ends, delays = asyncio.run(load.fifty_reports(server, watched))
-        tokens = counts()["input_tokens"]
+def many(count=50, watched=False):
+    with footnote() as (server, counts):
+        credentials = load.credentials(server)
+        with usage(server.process.pid) as used:
+            filing = load.at_once(server, *credentials, range(count), watched)
+            seconds, ends, delays = asyncio.run(filing)
+        tokens, workers = counts()["input_tokens"], len(server.workers)
     print(
-        f"50 at once: {against(seconds, peer(50))}; {peak['mb']} MB; {ends}; {tokens:,} tokens read"
+        f"{count} quick reports at once, on {workers} workers: {against(seconds, peer(count))}; "
+        f"{used['mb']} MB in all processes; {used['cpu'] / count:.2f} s of CPU each; {ends}; "
+        f"{tokens:,} tokens read"
     )
     for name, times in delays.items():
         median, high = (statistics.quantiles(times, n=20)[at] * 1000 for at in (9, 18))
@@ -112,9 +133,23 @@ def many(watched=False):
         )
 
 
-def watched():
-    print("With 200 sockets and a browser:")
-    many(watched=True)
+def watched(count=50):
+    print(f"With {count * load.SOCKETS_EACH} sockets and a browser:")
+    many(count, watched=True)
+
+
+def memory(count=500):
+    """Reports go in waves of ten, and the simulator does not wait: only memory is measured."""
+    with footnote("--scale", "0.02") as (server, _):
+        credentials, fifth, sizes = load.credentials(server), count // 5, {}
+        for end in range(fifth, count + 1, fifth):
+            for first in range(end - fifth, end, WAVE):
+                numbers = range(first, min(first + WAVE, end))
+                _, ends, _ = asyncio.run(load.at_once(server, *credentials, numbers))
+            sizes[end] = megabytes(server.process.pid)
+        assert "being replaced" not in server.output, server.output
+    steps = ", ".join(f"{mb} MB after {done}" for done, mb in sizes.items())
+    print(f"Memory of all processes: {steps}; {ends}")
 
 
 def lists():
@@ -136,11 +171,22 @@ def start():
     print(f"A warm footnote start: {statistics.median(times):.1f} s")
 
 
-if __name__ == "__main__":
-    parts = {
-        part.__name__: part for part in (one, swarm, judged, long, many, watched, lists, start)
-    }
+def main():
+    counted = (many, watched, memory)
+    parts = {p.__name__: p for p in (one, standard, *counted, swarm, judged, long, lists, start)}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", metavar="|".join(parts), help="default: all")
+    parser.add_argument("--count", type=int, help="reports in many, watched and memory")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"there is no part called {min(unknown)}")
+    if options.count is not None and options.count < 5:
+        parser.error("give --count at least 5")
     print("These figures come from simulated services.")
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    for part in map(parts.get, options.parts or parts):
+        part(*([options.count] if options.count and part in counted else []))
         sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -47,30 +47,56 @@ def simulated(port):
 
 
 @contextmanager
-def footnote(**settings):
+def footnote(*flags, **settings):
     """Yield a server, and a function that returns the simulator's own counts."""
     with (
-        simulator() as port,
+        simulator(*flags) as port,
         tempfile.TemporaryDirectory() as home,
         Server(Path(home), simulated(port) | settings, cold=True) as server,
     ):
         yield server, lambda: httpx.get(f"http://127.0.0.1:{port}/stats").json()
 
 
+def family(pid):
+    parent = psutil.Process(pid)
+    return [parent, *parent.children(recursive=True)]
+
+
+def megabytes(pid):
+    """The resident memory of a process and all its descendants. Shared pages count for each."""
+    total = 0
+    for process in family(pid):
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total // 2**20
+
+
+def cpu_seconds(pid):
+    """The CPU time that a process and all its descendants have used so far."""
+    total = 0
+    for process in family(pid):
+        with suppress(psutil.Error):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
 @contextmanager
-def peak_memory(pid):
-    """Yield a dict whose `mb` is the highest sum of resident memory, child processes included."""
-    peak, over, parent = {"mb": 0}, threading.Event(), psutil.Process(pid)
+def usage(pid):
+    """Yield a dict that ends up with the peak `mb` and the `cpu` seconds of what ran inside."""
+    used, over, before = {"mb": megabytes(pid)}, threading.Event(), cpu_seconds(pid)
 
     def sample():
         while not over.wait(0.5):
-            with suppress(psutil.Error):
-                family = [parent, *parent.children(recursive=True)]
-                peak["mb"] = max(peak["mb"], sum(p.memory_info().rss for p in family) // 2**20)
+            used["mb"] = max(used["mb"], megabytes(pid))
 
-    threading.Thread(target=sample, daemon=True).start()
-    yield peak
-    over.set()
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    try:
+        yield used
+    finally:
+        over.set()
+        sampler.join()
+    used["cpu"] = cpu_seconds(pid) - before
 
 
 def peer_seconds(at_once):
