@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from datetime import date
 from functools import cached_property
 from typing import Any
+from weakref import ref
 
 from agents.checks.verifier import Verifier
 from agents.concurrency import stop
@@ -32,12 +33,15 @@ from agents.run.wishes import topic_of
 from agents.text.labels import ENGLISH
 from agents.writing.material import Material
 
-_current: ContextVar["Run"] = ContextVar("run")
+# Weak, since a pooled connection or a timer keeps the context that it was made in.
+_current: ContextVar[ref["Run"]] = ContextVar("run")
 
 
 def current_run() -> "Run":
     """The run of the node, tool or source that calls this."""
-    return _current.get()
+    if (run := _current.get()()) is None:
+        raise LookupError("The run that started this has ended.")
+    return run
 
 
 class Run:
@@ -67,7 +71,7 @@ class Run:
     @asynccontextmanager
     async def activated(self) -> AsyncIterator[None]:
         """Make this the current run, and afterwards end whatever it left in the background."""
-        token = _current.set(self)
+        token = _current.set(ref(self))
         try:
             await self.budget.refresh()
             yield

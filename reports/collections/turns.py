@@ -1,25 +1,24 @@
-"""Keeping the threads of one process from doing the same work on a collection twice."""
+"""Keeping the threads and workers of one machine from doing the same work on a collection twice."""
 
-import threading
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
-from weakref import WeakValueDictionary
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from uuid import UUID
+
+from django.conf import settings
+from filelock import FileLock, Timeout
 
 # Called a few times a second while work goes on. It stops that work by raising.
 Pulse = Callable[[], None]
 PULSE_SECONDS = 0.25
 
-_turns: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
-_finding = threading.Lock()
-
 
 @contextmanager
-def turn_at(work: Hashable, pulse: Pulse) -> Iterator[None]:
-    with _finding:
-        turn = _turns.setdefault(work, threading.Semaphore())
-    pulse()
-    while not turn.acquire(timeout=PULSE_SECONDS):
+def turn_at(work: tuple[str, UUID], pulse: Pulse) -> Iterator[None]:
+    turn = FileLock(settings.HOME / "turns" / "{}-{}.lock".format(*work))
+    while not turn.is_locked:
         pulse()
+        with suppress(Timeout):
+            turn.acquire(timeout=PULSE_SECONDS)
     try:
         yield
     finally:

@@ -44,9 +44,8 @@ class Comparison(models.Model):
         blank=True,
         default=timezone.now,
         db_index=True,
-        help_text="When any process may judge it. One at work keeps this ahead. Empty: judged.",
+        help_text="When its judging fell due. Empty: judged.",
     )
-    lease = models.CharField(max_length=32, blank=True, help_text="Its holder alone may write.")
 
     def __str__(self) -> str:
         return self.question[:80]

@@ -1,6 +1,6 @@
 """What crashes and failing services cost a server with two workers. Model and web are scripted.
 
-    python -m tests.benchmarks.faults [kills] [workers] [flaky] [cancel] [failover] [outage] [--count N]
+    python -m tests.benchmarks.faults [PART]... [--count N]
 
 With SUITE_DATABASE_URL and SUITE_REDIS_URL (see .ci/with-servers) all parts run on PostgreSQL
 and Redis; `failover` and `outage` need them. Processes are forked with their libraries imported,
@@ -192,7 +192,7 @@ def cancel(count=20, seed=1):
 
 
 def failover(count=1, seed=1):
-    """The time from killing a server, with its workers, until one with another home carries on its run."""
+    """The time from killing a server until one with another home carries on its run."""
     if not has_servers():
         return {"not measured": NO_SERVERS}
     dice, seconds = random.Random(seed), []
