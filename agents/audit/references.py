@@ -17,8 +17,8 @@ YEAR = r"(?:(?:1[5-9]|20)\d\d[a-z]?\b|n\.\s?d\.(?:-[a-z]\b)?)"
 LABEL = re.compile(rf"\[(\^[^\]\s]+|\d{{1,3}})\]:?\s*|([{RAISED}]{{1,3}})\s*")
 _NUMBER = re.compile(r"(\d{1,3})[.)]?\s+(?=\D)")
 _NOTES = re.compile(r"(?i)\W*(?:end)?notes\W*")
-_NEXT_LABEL = re.compile(rf"\n(?=\[\^?\w+\]:? |[{RAISED}]+ )")
-_RUN_ON = re.compile(r"(?<=[\w./)]) (?=\[\d{1,3}\] \w)")
+_NEXT_LABEL = re.compile(rf"\n(?=\[\^?\w+\]:? |[{RAISED}])")
+_RUN_ON = re.compile(rf"(?<=[\w./)]) (?=(?:\[\d{{1,3}}\] |[{RAISED}]+ ?)\w)")
 _NEXT_ENTRY = re.compile(rf"\n(?=\d{{1,3}}[.)] |[^\n(]{{2,150}}\({YEAR})")
 _BIBLIOGRAPHIC = re.compile(rf"[(,] ?{YEAR}[).,]|\. {YEAR}\.|\bpp?\. ?\d|\bvol\.", re.IGNORECASE)
 _IBID = re.compile(r"(?i)(?:ibid|id|ebd|там же)\b")
@@ -94,14 +94,14 @@ class References:
             yield piece
             return
         text = piece.words.text
-        first, _, rest = text.partition("\n")
-        opens_list = bool(rest) and is_reference_heading(first)
-        patterns = [_NEXT_LABEL, *[_NEXT_ENTRY] * bool(self._list_level or opens_list)]
-        patterns += [_RUN_ON] * bool(text[0] == "[" and LABEL.match(text))
+        lines = re.finditer(r"(?m)^.{1,40}$", text)
+        titles = [at for line in lines if is_reference_heading(line[0]) for at in line.span()]
+        patterns = [_NEXT_LABEL, *[_NEXT_ENTRY] * bool(self._list_level or titles)]
+        patterns += [_RUN_ON] * bool(LABEL.match(text))
         cuts = {found.start() for pattern in patterns for found in pattern.finditer(text)}
-        for start, end in pairwise(sorted({0, len(text), *cuts, len(first) * opens_list})):
-            words = piece.words.part(start, end)
-            yield Piece("paragraph", words) if start else replace(piece, words=words)
+        for start, end in pairwise(sorted({0, len(text), *cuts, *titles})):
+            if (words := piece.words.part(start, end)).text:
+                yield Piece("paragraph", words) if start else replace(piece, words=words)
 
     def _read(self, piece: Piece, at: int, is_linked: bool) -> None:
         text = piece.words.text

@@ -21,7 +21,7 @@ from agents.run.run import Run
 from agents.text.words import terms
 
 AGENT = "auditor"
-MOST_WEB_SEARCHES, QUERY_WORDS = 50, 12
+MOST_WEB_SEARCHES, QUERY_WORDS, AWAITED_PAGES = 50, 12, 3
 # A copy of the document would be among the best hits, so more are asked for than are kept.
 ASKED_HITS, KEPT_HITS = 12, 4
 SEARCHES_AT_ONCE = 4
@@ -138,8 +138,14 @@ class Gathering:
         }
         if asked := tidy(queries.values())[:MOST_WEB_SEARCHES]:
             await run.research.search(asked, agent=AGENT, sources=sources)
-        trails = (step.output.get("found", {}) for step in run.journal.finished("tool"))
-        answered = {q.casefold() for found in trails for q, t in found.items() if t["answered"]}
+        steps = run.journal.finished("tool")
+        trails = {q: t for step in steps for q, t in step.output.get("found", {}).items()}
+        # Research goes on without a slow page, but here that would read as "no source found".
+        best = (url for trail in trails.values() for url in trail["urls"][:AWAITED_PAGES])
+        await together(
+            self._pages.fetch(Hit(url=u), AGENT) for u in best if not run.evidence.find(u)
+        )
+        answered = {query.casefold() for query, trail in trails.items() if trail["answered"]}
         return [place for place, query in queries.items() if query.casefold() not in answered]
 
     def _cites_nothing(self, assertion: Assertion) -> bool:

@@ -1,19 +1,23 @@
 """Formats whose readers give bare text, such as PDF and plain text, with the links put back."""
 
 import re
+from collections.abc import Sequence
 
 from agents.reading.authored.pieces import Piece, Span, Words
 from agents.reading.job import Extract
-from agents.reading.outline import Heading, Table
+from agents.reading.outline import Block, Heading, Table
+from agents.reading.tidy import raised
 
 ITEM = re.compile(r"(?:[-*+–]\s|[•◦▪‣●○■]|(\d{1,3})[.)]\s)\s*")
 # Words that cite the same thing wherever they stand, unlike "here" or a product's name.
 CITATION = re.compile(r"\b(?:19|20)\d\d|n\.d\.|^\[\d+\]$")
+# Some fonts give their raised figures as ordinary ones: "built in stone.1" and "1Bell, 2020".
+FLAT_NOTE = re.compile(r"(?m)^\d{1,2}(?=[A-Z][a-z]|https?:)")
 
 
 def pieces_of(extract: Extract) -> list[Piece]:
     pieces: list[Piece] = []
-    for block in (block for blocks in extract.pages.values() for block in blocks):
+    for block in (block for page in extract.pages.values() for block in _with_notes(page)):
         if isinstance(block, Heading):
             pieces.append(Piece("heading", _words(block.text), max(block.level, 1)))
         elif isinstance(block, Table):
@@ -29,6 +33,16 @@ def pieces_of(extract: Extract) -> list[Piece]:
         pieces[0].kind, pieces[0].level = "heading", 1
     _link(pieces, extract.anchors)
     return pieces
+
+
+def _with_notes(page: Sequence[Block]) -> Sequence[Block]:
+    """Raise a footnote's number, where both the note and its mark are on the page."""
+    for label in FLAT_NOTE.findall("\n".join(b for b in page if isinstance(b, str))):
+        mark = re.compile(rf"(?:(?<=[^\W\d]{{2}}[.,;”)])|(?<=[a-z]{{3}})){label}(?=\s|[.,;]\s|$)")
+        both = re.compile(rf"{mark.pattern}|^{label}(?=[A-Z][a-z]|https?:)", re.MULTILINE)
+        if any(isinstance(block, str) and mark.search(block) for block in page):
+            page = [both.sub(raised(label), b) if isinstance(b, str) else b for b in page]
+    return page
 
 
 def _words(text: str) -> Words:
