@@ -27,7 +27,7 @@ def look(page, folder, name):
 
 def test_an_audit_from_the_form_to_its_readers(open_page, web, port, tmp_path):  # noqa: F811
     with Server(tmp_path / "home", web.settings) as server:
-        server.run("shell", "-c", PEOPLE)
+        assert server.command("shell", "--no-imports", "-c", PEOPLE).returncode == 0
         owner = open_page(server, "owner")
         owner.get_by_role("link", name="Audit").click()
         owner.get_by_label("Or paste its text").fill(memo(port))
@@ -51,7 +51,7 @@ def test_an_audit_from_the_form_to_its_readers(open_page, web, port, tmp_path): 
         look(owner, tmp_path, "audit")
         owner.goto(f"{address}share/")
         owner.get_by_label("sharee").check()
-        owner.locator("main form button.primary").click()
+        owner.get_by_role("button", name="Save").click()
 
         sharee = open_page(server, "sharee", **PHONE)
         sharee.goto(address)
