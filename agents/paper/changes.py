@@ -11,6 +11,8 @@ from agents.text.words import terms
 
 # How like its new wording a sentence is, where it stood and elsewhere.
 ALIKE, ALIKE_ELSEWHERE = 0.25, 0.6
+# Whether it is a heading, and its words.
+Line = tuple[bool, str]
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Change:
 def changes(old: Draft, new: Draft, *, same_evidence: bool = False) -> list[Change]:
     """In reading order. Only on the `same_evidence` does another citation count as a change."""
     before, after = list(_lines(old)), list(_lines(new))
-    partners = _partners([s.text for _, s in before], [s.text for _, s in after])
+    partners = _partners(*([(s.text == h, s.text) for h, s in side] for side in (before, after)))
     found: list[tuple[float, Change]] = []
     for at, (heading, sentence) in enumerate(after):
         earlier = before[partners[at]][1] if at in partners else None
@@ -58,7 +60,7 @@ def likeness(one: str, other: str) -> float:
 
 def _lines(draft: Draft) -> Iterator[tuple[str, Sentence]]:
     heading = ""
-    yield heading, Sentence(text=draft.title)
+    yield draft.title, Sentence(text=draft.title)
     for block in draft.blocks:
         if isinstance(block, Heading | Code):
             heading = block.text if isinstance(block, Heading) else heading
@@ -71,8 +73,8 @@ def _lines(draft: Draft) -> Iterator[tuple[str, Sentence]]:
         yield from ((heading, sentence) for sentence in sentences_in(block))
 
 
-def _partners(before: list[str], after: list[str]) -> dict[int, int]:
-    """For each place in `after`, the place in `before` of the same sentence or its old wording."""
+def _partners(before: list[Line], after: list[Line]) -> dict[int, int]:
+    """For each place in `after`, the place in `before` of the same line or its old wording."""
     partners: dict[int, int] = {}
     stretches = []
     for tag, i, j, k, m in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
@@ -84,11 +86,11 @@ def _partners(before: list[str], after: list[str]) -> dict[int, int]:
     def pair(olds: range, news: range, least: float) -> None:
         taken = set(partners.values())
         scores = [
-            (2 if before[was] == after[at] else likeness(before[was], after[at]), at, was)
+            (2 if before[was] == after[at] else likeness(before[was][1], after[at][1]), at, was)
             for at in news
             if at not in partners
             for was in olds
-            if was not in taken
+            if was not in taken and before[was][0] == after[at][0]
         ]
         for score, at, was in sorted(scores, key=lambda entry: -entry[0]):
             if score >= least and at not in partners and was not in taken:
@@ -100,7 +102,7 @@ def _partners(before: list[str], after: list[str]) -> dict[int, int]:
     for olds, news in stretches:
         # A mended typo can leave a heading with no word that it had.
         is_respelt = len(olds) == len(news) == 1 and (
-            SequenceMatcher(None, before[olds[0]], after[news[0]]).ratio() >= ALIKE_ELSEWHERE
+            SequenceMatcher(None, before[olds[0]][1], after[news[0]][1]).ratio() >= ALIKE_ELSEWHERE
         )
         pair(olds, news, 0 if is_respelt else ALIKE)
     pair(*everywhere, least=ALIKE_ELSEWHERE)

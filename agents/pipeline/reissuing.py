@@ -12,6 +12,7 @@ import re
 from agents.checks.statements import Statement
 from agents.errors import FootnoteError
 from agents.paper.amending import inherit
+from agents.paper.banning import without_emptied
 from agents.paper.changes import changes
 from agents.paper.draft import Draft
 from agents.paper.manuscript import without, write_manuscript
@@ -72,9 +73,11 @@ async def recheck(state: PipelineState) -> PipelineState:
     message = f"The evidence of {held} of {len(edition.claims)} claims is still there."
     run.emit("check", message, AGENT, supported=held, claims=len(edition.claims))
     if not run.uses_model:
+        before = list(draft.blocks)
         await asyncio.to_thread(quoting.requote, carried, reissue.earlier, run.evidence, successors)
         if run.strategy.extractive:
             quoting.add_quotations(draft, await _news(run, reissue), run.evidence, run.topic)
+        draft.blocks = without_emptied(draft.blocks, before)
     if carried.stale or changes(edition, draft):
         draft = await _checked(run, draft, keep_words=True)
         if draft.check_failure:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from agents.checks.statements import Statement, pieces_in
 from agents.evidence.records import Passage
 from agents.evidence.store import Evidence
-from agents.paper.banning import without_emptied
 from agents.paper.changes import likeness
 from agents.paper.draft import Bullets, Draft, Heading, Paragraph, Row, Sentence, sentences_in
 from agents.paper.manuscript import escape_markdown, parse_manuscript, without
@@ -43,7 +42,7 @@ def requote(carried: Carried, earlier: Evidence, today: Evidence, successors: Su
             gone.append(sentence)
     # With nothing left there would be no report, so then they stay, marked as unsupported.
     if len(gone) < len(draft.sentences):
-        draft.blocks = without_emptied(without(draft.blocks, gone), draft.blocks)
+        draft.blocks = without(draft.blocks, gone)
 
 
 def add_quotations(
@@ -80,12 +79,15 @@ def _quotation(text: str, passage: Passage, draft: Draft) -> Sentence | None:
 
 
 def _place(new: list[Sentence], passage: Passage, draft: Draft, evidence: Evidence) -> None:
-    """After the last that is quoted from the same source, or else in a section of its own."""
+    """After what is quoted from the same source, or else in a section of its own."""
     origin = evidence.origins[passage.origin]
     own = {other.number for other in evidence.of(origin)}
     blocks = draft.blocks
     citing = [
-        at for at, b in enumerate(blocks) if any(own & {*s.passages} for s in sentences_in(b))
+        at
+        for at, block in enumerate(blocks)
+        if any(own & {*sentence.passages} for sentence in sentences_in(block))
+        or (isinstance(block, Heading) and block.text == origin.title)
     ]
     at = citing[-1] if citing else len(blocks) - 1
     if isinstance(block := blocks[at], Bullets):

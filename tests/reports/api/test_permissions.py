@@ -16,6 +16,7 @@ from tests.reports.staging import Api
 DOUBTED = Sentence(text="More will follow.")
 REPORT, APPROVAL = "/reports/{report_id}", "/approvals/{approval_id}"
 COLLECTION, COMPARISON = "/collections/{collection_id}", "/comparisons/{comparison_id}"
+OF_PUBLISHED = ("corrections", "refresh", "withdraw", "schedule")
 QUESTION = {"question": "How large is tidal power?"}
 
 # The body, and the answers to the owner, the reviewer and anyone else with an account.
@@ -30,6 +31,15 @@ MATRIX = {
     ("POST", f"{REPORT}/cancel"): ("", 200, 403, 404),
     ("POST", f"{REPORT}/retry"): ("", 200, 403, 404),
     ("POST", f"{REPORT}/follow-ups"): (QUESTION, 201, 403, 404),
+    ("GET", f"{REPORT}/editions"): ("", 200, 200, 404),
+    ("GET", REPORT + "/editions/{number}"): ("", 200, 200, 404),
+    ("GET", f"{REPORT}/changes"): ("", 200, 200, 404),
+    ("POST", f"{REPORT}/corrections"): ({"text": "Tides rise.", "reason": "Short."}, 200, 403, 404),
+    ("POST", f"{REPORT}/refresh"): ("", 200, 403, 404),
+    ("POST", f"{REPORT}/withdraw"): ({"reason": "Wrong."}, 200, 403, 404),
+    ("GET", f"{REPORT}/schedule"): ("", 200, 403, 404),
+    ("PUT", f"{REPORT}/schedule"): ({"every": "weekly"}, 200, 403, 404),
+    ("DELETE", f"{REPORT}/schedule"): ("", 204, 403, 404),
     ("GET", f"{REPORT}/sharing"): ("", 200, 403, 404),
     ("PUT", f"{REPORT}/sharing"): ({"names": ["outsider"]}, 200, 403, 404),
     ("GET", f"{REPORT}/events"): ("", 200, 200, 404),
@@ -86,7 +96,7 @@ def test_a_route_answers_each_person_by_their_rights(
     method, path, owner, reviewer, outsider, administrator, configured
 ):
     report = staging.running(owner, legal=reviewer)
-    if path.endswith(("download", "follow-ups")):
+    if path.endswith(("download", "follow-ups", "{number}", *OF_PUBLISHED)):
         staging.publish(report)
     else:
         staging.sign_offs(report)
@@ -95,6 +105,7 @@ def test_a_route_answers_each_person_by_their_rights(
     collection = owner.collections.create(name="Papers")
     ids = {
         "report_id": report.pk,
+        "number": 1,
         "approval_id": report.approvals.get().pk,
         "comment_id": comments.comment(owner, report, DOUBTED.id, "When?").pk,
         "template_id": owner.templates.create(name="Memo", key="memo").pk,
