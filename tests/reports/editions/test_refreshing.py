@@ -130,6 +130,18 @@ def test_a_claim_that_nothing_replaces_stays_marked(shelve, model, store):
     assert set(shelf.changes()) == {("unsupported", CRANES, CRANES)}
 
 
+def test_what_was_computed_from_a_table_is_computed_again(shelve, model, store):
+    table = "pier,ships\nNorth,{}\nSouth,20\nEast,35\n"
+    files = store(table.format(10), name="piers.csv")
+    shelf = shelve("How many ships use each pier?", strategy="analyst", collections=files)
+    assert shelf.post("/refresh")["reissue"]["outcome"] == "unchanged"
+    model.on(is_update, {"updates": []})
+    store(table.format(700), name="piers.csv")
+    assert shelf.post("/refresh")["status"] == "waiting"
+    now = [p["text"] for c in shelf.get("/changes")["items"] for p in c["after_passages"]]
+    assert any("755" in text or "700" in text for text in now)
+
+
 def test_a_schedule_catches_up_once_and_tells_only_of_news(shelf, store, settings, visit):
     settings.MAIL_IS_SET_UP = True
     page = visit(f"{shelf.path}/editions/")
