@@ -12,7 +12,7 @@ from agents.evidence.records import Filters
 from agents.evidence.urls import clean_domain, urls_in
 from agents.kit.contracts import Source, Strategy
 from agents.kit.registry import Registry
-from agents.mcp.source import ServerTool
+from agents.mcp.source import takes_queries
 from agents.research.sources import OWN
 from agents.run.decisions import Gate
 from agents.run.depth import Depth
@@ -186,7 +186,7 @@ def _tools_of(server: str, registry: Registry) -> list[str]:
 
 def _require_search(strategy: Strategy, names: list[str], registry: Registry) -> None:
     sources = [registry.get(Source, name) for name in names]
-    if sources and all(isinstance(tool, ServerTool) and not tool.searches for tool in sources):
+    if sources and not any(map(takes_queries, sources)):
         raise Invalid(
             f"Only a model can call these tools, and {strategy.name} uses none. "
             "Choose another strategy, or add a source that searches.",
