@@ -10,6 +10,7 @@ open the page, find the words that you need, read on, or follow a link to the pr
 its exact value, unit, period and what it is measured against, a setting its default. Look also \
 for what would change the reader's decision: causes, limits, exceptions, risks, and evidence \
 against what the request assumes.
+- Where prose rounds a figure that decides the answer, find the exact one in its table.
 - Notes are dense and exact, with names, figures and conditions as the source has them, and each \
 lists the passages that show it. Note only what serves the request and is not noted yet. The kind \
 is conflict where sources disagree with each other or with the request, and gap for what you \

@@ -60,7 +60,7 @@ other parts what they cover.
 - A table has short cells, units in its heads, and the figures behind its ratios. Do not retell \
 it: say what it shows.
 - Work out the totals, changes and ratios that the reader would otherwise have to, and say what a \
-scenario assumes.
+scenario assumes. Give a total that decides the answer unrounded, with its parts.
 - Where a judgment is due, commit to it, with the reasons, the trade-offs and what would change it.
 - If sources conflict, or the request assumes something false, say so. State any other caveat \
 only if it is yours to give, and then once, briefly. Where something needed was not found, tell \
