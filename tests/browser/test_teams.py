@@ -16,6 +16,7 @@ def fits(page):
 
 def download(page, menu, title):
     page.locator("summary", has_text=menu).click()
+    assert page.locator(".menu[open] > div").bounding_box()["x"] >= 0
     with page.expect_download() as started:
         page.locator(".menu[open]").get_by_role("link", name=title).click()
     return started.value.suggested_filename
