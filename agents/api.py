@@ -20,6 +20,7 @@ from agents.kit.contracts import (
     Strategy,
     Tool,
 )
+from agents.kit.searching import PartialHits, iso_day, plain_query, plain_text
 from agents.llm.actions import Exchange
 from agents.paper.charts import chart_svg
 from agents.paper.draft import (
@@ -73,6 +74,8 @@ from agents.teams.supervisor import FINISH, supervise
 from agents.teams.tools import make_tool, research_tools, research_turn
 from agents.text.sentences import ends_sentence, split_sentences
 from agents.text.words import count_words, terms
+from agents.web.hub import model_file
+from agents.web.pace import RequestLimit
 from agents.web.services import call_service
 from agents.writing.editing import Review, Summary
 from agents.writing.parts import Part, next_wave
@@ -108,9 +111,11 @@ __all__ = [
     "Paper",
     "Paragraph",
     "Part",
+    "PartialHits",
     "Passage",
     "Plan",
     "Query",
+    "RequestLimit",
     "Review",
     "Rounds",
     "Row",
@@ -145,11 +150,15 @@ __all__ = [
     "fenced",
     "illustrate",
     "inline_markdown",
+    "iso_day",
     "load_tables",
     "make_plan",
     "make_tool",
+    "model_file",
     "next_wave",
     "plain_plan",
+    "plain_query",
+    "plain_text",
     "plan_and_search",
     "plan_from_evidence",
     "profile_tables",

@@ -13,6 +13,7 @@ from agents.config import Config
 from agents.evidence.records import Hit, Query
 from agents.paper.draft import Verdict
 from agents.paper.paper import Paper
+from agents.web.pace import RequestLimit
 
 if TYPE_CHECKING:
     from langgraph.graph import StateGraph
@@ -122,6 +123,8 @@ class Source(Plugin):
     # Searches at once in a process, and seconds between searches across all processes.
     concurrency: ClassVar[int] = 16
     interval: float = 0
+    # These count each `call_service` of a search, across all processes.
+    request_limits: Sequence[RequestLimit] = ()
 
     @property
     def configured(self) -> bool:
@@ -131,6 +134,10 @@ class Source(Plugin):
     def address(self, default: str) -> str:
         """The service's address, which `FOOTNOTE_<NAME>_URL` overrides."""
         return self.config.get(f"FOOTNOTE_{self.name.upper()}_URL", default).rstrip("/")
+
+    def endpoint(self, default: str, path: str) -> str:
+        """A path at the service's address, to which people may have added it already."""
+        return self.address(default).removesuffix(path) + path
 
     @abstractmethod
     async def search(self, query: Query) -> list[Hit]:

@@ -312,6 +312,7 @@ class Research:
             raise NoEvidence(f"Pages were found, but none could be read. {why}")
         if searches:
             advice = "Try other words, more sources, or wider domains and dates."
+            advice = " ".join([*self.sources.remarks.values(), advice])
             raise NoEvidence(f"The search worked but found no results. {advice}")
         raise NoEvidence("Nothing was searched or read, so there is no evidence to write from.")
 

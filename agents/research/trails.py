@@ -8,6 +8,7 @@ from agents.concurrency import together
 from agents.embedding.ranking import rerank
 from agents.evidence.records import Passage, Query
 from agents.kit.contracts import Source
+from agents.research.pacing import Skipped
 from agents.research.pages import Pages
 from agents.research.queries import languages_of
 from agents.research.ranking import fuse, in_turns
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
     from agents.run.run import Run
 
 PAGES_PER_QUERY, WEB_HITS = 5, 10
-# A source that allows less than a call a second gets only this many queries of a search.
-QUERIES_FOR_SLOW_SOURCE = 2
 
 # One query's `text`, the `urls` and `passages` that it led to, and whether a source `answered`.
 # `listed` has a line on each hit, for an agent to choose from. A search's step stores all this.
@@ -37,13 +36,8 @@ class Trails:
         agent: str,
     ) -> list[Trail]:
         return await together(
-            self._follow(wording, self._paced(sources, index), domains, agent)
-            for index, wording in enumerate(wordings)
+            self._follow(wording, sources, domains, agent) for wording in wordings
         )
-
-    def _paced(self, sources: list[Source], index: int) -> list[Source]:
-        quick = [source for source in sources if source.interval <= 1]
-        return sources if index < QUERIES_FOR_SLOW_SOURCE else quick or sources
 
     async def _follow(
         self, wordings: dict[str, str], sources: list[Source], domains: Sequence[str], agent: str
@@ -62,11 +56,21 @@ class Trails:
             {"include_domains": domains} if domains else {}
         )
 
-        async def ask(source: Source, language: str) -> None:
+        skipped: dict[tuple[Source, str], Skipped] = {}
+
+        def has_hits() -> bool:
+            return bool(trail["urls"] or trail["passages"])
+
+        async def ask(source: Source, language: str, alone: bool) -> None:
             own = source.category == "documents"
             limit = min(max(8, run.request.expected_words // 150), 30) if own else WEB_HITS
             query = Query(text=wordings[language], language=language, limit=limit, **filters)
-            hits = await self.sources.search(source, query, agent)
+            try:
+                hits = await self.sources.search(source, query, agent, alone=alone)
+            except Skipped as why:
+                skipped[source, language] = why
+                return
+            skipped.pop((source, language), None)
             trail["answered"] |= hits is not None
             hits = [hit for hit in hits or [] if not run.evidence.is_banned(hit.url, hit.details)]
             web = (hit for hit in hits if hit.url.startswith(("http://", "https://")))
@@ -81,15 +85,21 @@ class Trails:
                 elif not own and not run.evidence.find(hit.url, hit.details):
                     reads.append(self.pages.fetch(hit, agent))
 
-        searches = {
-            asyncio.create_task(ask(source, language)): source
+        async def ask_all(asked: list[tuple[Source, str]], alone: bool) -> None:
+            searches = {asyncio.create_task(ask(*pair, alone)): pair[0] for pair in asked}
+            await self.sources.wait_for(searches, has_hits, agent)
+
+        asked = [
+            (source, language)
             for source in sources
             for language in [w for w in wordings if w in languages_of(run, source)]
             or list(wordings)[:1]
-        }
-        await self.sources.wait_for(
-            searches, lambda: bool(trail["urls"] or trail["passages"]), agent
-        )
+        ]
+        await ask_all(asked, alone=len(sources) == 1)
+        if len(sources) > 1 and not has_hits() and not (trail["answered"] and run.evidence):
+            await ask_all(list(skipped), alone=True)
+        for (source, _), why in skipped.items():
+            self.sources.report_skipped(source, why, agent)
         has_some = bool(trail["passages"]) or any(map(self.pages.passages_at, trail["urls"]))
         await self.pages.wait_for_hits(reads, has_some)
         return trail

@@ -9,6 +9,7 @@ from agents.run.brief import Brief
 from agents.run.decisions import Decision
 from agents.run.records import Allowance, Event, Step
 from agents.run.reissue import Reissue
+from agents.web.pace import Paces
 
 if TYPE_CHECKING:
     from agents.audit.submission import Submission
@@ -63,11 +64,11 @@ class Ledger(Protocol):
         None if they may see all that the run draws on: its files, and a follow-up's parent.
         """
 
+    @property
+    def paces(self) -> Paces: ...
+
     async def allowance(self) -> Allowance:
         """What the owner may still spend."""
-
-    async def book_turn(self, source: str, interval: float) -> float:
-        """Reserve the next call to a rate-limited source; return the seconds until it is due."""
 
     async def search_documents(self, text: str, limit: int) -> list[Hit]: ...
 

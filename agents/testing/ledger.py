@@ -1,5 +1,8 @@
 """A ledger that keeps everything in memory."""
 
+import time
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +15,21 @@ from agents.run.brief import Brief
 from agents.run.decisions import Decision
 from agents.run.records import Allowance, Event, Step
 from agents.run.reissue import Reissue
+from agents.web.pace import RequestLimit, Traffic, Wait
+
+
+class MemoryPaces:
+    def __init__(self) -> None:
+        self._traffic: dict[str, Traffic] = defaultdict(Traffic)
+
+    async def take_turn(
+        self, service: str, interval: float, limits: Sequence[RequestLimit]
+    ) -> Wait | None:
+        """The interval is left out, so that a plugin's tests do not wait for it."""
+        return self._traffic[service].take_turn(time.time(), 0, limits)
+
+    async def pause(self, service: str, seconds: float, reason: str) -> None:
+        self._traffic[service].pause(time.time(), seconds, reason)
 
 
 @dataclass
@@ -30,6 +48,7 @@ class MemoryLedger:
     revisions: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
     data_tables: list[DataTable] = field(default_factory=list)
     submitted: Submission | None = None
+    paces: MemoryPaces = field(default_factory=MemoryPaces)
 
     def add_event(self, event: Event) -> None:
         self.events.setdefault(event.key, event)
@@ -67,9 +86,6 @@ class MemoryLedger:
 
     async def allowance(self) -> Allowance:
         return Allowance()
-
-    async def book_turn(self, source: str, interval: float) -> float:
-        return 0
 
     async def search_documents(self, text: str, limit: int) -> list[Hit]:
         return []

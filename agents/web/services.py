@@ -3,10 +3,12 @@
 import json as jsonlib
 import logging
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from http.cookiejar import CookieJar, DefaultCookiePolicy
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 from urllib.parse import quote, quote_plus
 
 import httpx
@@ -26,6 +28,26 @@ CREDENTIAL = re.compile(r"key|token|secret|password|authorization", re.I)
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
+class Meter(Protocol):
+    async def count(self) -> None:
+        """Wait until a request may be sent, or raise `ServiceError`."""
+
+    async def heed(self, error: ServiceError) -> None: ...
+
+
+_meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
+
+
+@contextmanager
+def metered(meter: Meter) -> Iterator[None]:
+    """Have every `call_service` within pass the meter, whichever plugin makes it."""
+    token = _meter.set(meter)
+    try:
+        yield
+    finally:
+        _meter.reset(token)
+
+
 @dataclass(frozen=True)
 class Service:
     """How to speak of a service in a message."""
@@ -34,6 +56,7 @@ class Service:
     setting: str
     address_setting: str
     secrets: tuple[str, ...] = field(repr=False)
+    throttles: Mapping[int, float] = field(default_factory=dict)
 
     @property
     def check_address(self) -> str:
@@ -63,7 +86,8 @@ class Reply:
 
     @property
     def retry_after(self) -> float | None:
-        return wire.retry_after(self.headers)
+        named = wire.retry_after(self.headers)
+        return self.service.throttles.get(self.status) if named is None else named
 
     @property
     def reason(self) -> str:
@@ -74,7 +98,7 @@ class Reply:
     def check(self) -> None:
         """Raise the usual error for this status, unless it is a success."""
         if not 200 <= self.status < 300:
-            raise self._failure()
+            raise self.failure()
 
     def json(self) -> Any:
         """The body of a successful reply. Null fields are left out, as if never sent."""
@@ -120,10 +144,10 @@ class Reply:
         except (ValueError, RecursionError):
             return None
 
-    def _failure(self) -> ServiceError:
+    def failure(self) -> ServiceError:
         status, setting, check = self.status, self.service.setting, self.service.check_address
         said = f"(HTTP {status}: {reason})" if (reason := self.reason) else f"(HTTP {status})"
-        if status == 429:
+        if status == 429 or status in self.service.throttles:
             return self.error(f"is limiting requests {said}. Try again later.", retry=True)
         if wire.is_passing(status):
             return self.error(f"failed {said}. Try again later.", retry=True)
@@ -149,19 +173,25 @@ async def call_service(
     json: Any = None,
     headers: Mapping[str, str] | None = None,
     keep: Collection[int] = (),
+    throttles: Mapping[int, float] | None = None,
 ) -> Reply:
     """Make one attempt, and raise `ServiceError` unless it succeeds.
 
     `setting` and `address_setting` name the settings that hold the key and the address, for
     messages. Fields of `params` and `json` that are None are not sent. A status in `keep` is
     returned, so that the caller can raise a better `reply.error(...)`; if it does not,
-    `reply.parse` raises the usual one. The caller sets the deadline, by cancelling.
+    `reply.parse` raises the usual one. `throttles` gives the statuses with which the service limits
+    requests, each with the seconds to leave it alone if it names none. The caller sets the
+    deadline, by cancelling.
     """
     params, headers = _tidy(dict(params or {})), headers or {}
-    service = Service(service_label, setting, address_setting, _secrets(url, params, headers))
+    secrets = _secrets(url, params, headers)
+    service = Service(service_label, setting, address_setting, secrets, throttles or {})
     if not all(re.fullmatch(r"[ -~]*", value) for value in headers.values()):
         problem = "cannot be sent a line break or a non-ASCII character in a key or header."
         raise service.error(f"{problem} Check {setting or 'its settings'}.", fatal=True)
+    if meter := _meter.get():
+        await meter.count()
     try:
         reply = await _send(service, method, url, params, _tidy(json), headers)
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, OSError) as error:
@@ -169,9 +199,12 @@ async def call_service(
     except ConfigError as error:
         failure = service.error(f"could not be reached. {error}", fatal=True)
     else:
-        if reply.status not in keep:
-            reply.check()
-        return reply
+        if reply.status in keep or 200 <= reply.status < 300:
+            return reply
+        failure = reply.failure()
+    # The plugin may do without this reply, and so never pass on the wait that it names.
+    if meter:
+        await meter.heed(failure)
     # Raised out here so that it is not chained to httpx's error, which holds the URL and key.
     raise failure
 

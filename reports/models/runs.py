@@ -84,6 +84,10 @@ class Pace(models.Model):
 
     source = models.CharField(max_length=50, primary_key=True)
     free_at = models.DateTimeField(default=timezone.now)
+    # When each request that still counts was sent, in seconds since the epoch.
+    sent = models.JSONField(default=list)
+    paused_until = models.DateTimeField(null=True)
+    pause_reason = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return self.source

@@ -1,9 +1,11 @@
 """Checking the set-up. Only services that are in use are contacted."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import metadata
+from typing import Any
 
+from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
 from django.core import mail
 from django.db import connection
@@ -14,7 +16,9 @@ from agents.errors import FootnoteError
 from agents.evidence.records import Hit, Query
 from agents.kit.contracts import Source
 from agents.kit.registry import Registry
+from agents.kit.searching import PartialHits
 from agents.mcp.records import PREFIX as MCP
+from agents.research.pacing import Pacer, Skipped
 from agents.web.network import obstacle_at
 from reports.accounts.sso.options import PROVIDER_ID
 from reports.accounts.sso.provider import discover
@@ -25,6 +29,7 @@ from reports.operations.database import explained, prepare, whereabouts
 from reports.operations.findings import Finding
 from reports.operations.mcp_trial import try_servers
 from reports.operations.network_trial import try_network, try_pages
+from reports.runner.paces import StoredPaces
 from reports.workflow.orders import default_sources
 
 SAMPLE_QUERY = Query(text="solar cell efficiency", limit=3)
@@ -165,7 +170,7 @@ def _sources(registry: Registry) -> Iterator[Finding]:
     outside = [source for source in sources.values() if source.category != "documents"]
     if not outside:
         yield Finding("Sources", "ok", "None is in use, so no report searches the web.")
-    yield from asyncio.run(_search_all(outside))
+    yield from async_to_sync(_search_all)(outside)
 
 
 async def _search_all(sources: list[Source]) -> list[Finding]:
@@ -175,10 +180,17 @@ async def _search_all(sources: list[Source]) -> list[Finding]:
     return [*findings, await try_pages(addresses, sources[0].config)] if addresses else findings
 
 
+async def _in_this_thread(function: Callable[..., Any], *arguments: Any) -> Any:
+    return await sync_to_async(function)(*arguments)
+
+
 async def _search(source: Source) -> tuple[Finding, list[Hit]]:
     subject, seconds = f"Source {source.name}", source.config.source_timeout
     try:
-        hits = await asyncio.wait_for(source.search(SAMPLE_QUERY), seconds)
+        async with Pacer(source, StoredPaces(_in_this_thread)).turn(seconds):
+            hits = await asyncio.wait_for(source.search(SAMPLE_QUERY), seconds)
+    except Skipped as why:
+        return Finding(subject, "warning", f"Not tried, to stay inside its limits. {why}"), []
     except TimeoutError:
         advice = "Check the network, or raise FOOTNOTE_SOURCE_TIMEOUT."
         return Finding(subject, "failed", f"It did not answer within {seconds:g} s. {advice}"), []
@@ -189,6 +201,8 @@ async def _search(source: Source) -> tuple[Finding, list[Hit]]:
         return Finding(
             subject, "failed", f"It raised {type(error).__name__}: {error}. {advice}"
         ), []
+    if isinstance(hits, PartialHits):
+        return Finding(subject, "warning", hits.remark), hits
     if not hits:
         message = f"It found nothing on “{SAMPLE_QUERY.text}”. If it should, check its set-up."
         return Finding(subject, "warning", message), []

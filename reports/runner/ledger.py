@@ -2,12 +2,10 @@
 
 import asyncio
 import dataclasses
-from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Case, When
-from django.utils import timezone
 
 from agents.audit.submission import Submission
 from agents.config import Config
@@ -18,9 +16,10 @@ from agents.run import records
 from agents.run.brief import Brief
 from agents.run.decisions import Decision
 from reports.collections import search
-from reports.models import Approval, Event, Note, Pace, Passage, Report, Revision, Source, Step
+from reports.models import Approval, Event, Note, Passage, Report, Revision, Source, Step
 from reports.runner import reissues
 from reports.runner.database import persistently
+from reports.runner.paces import StoredPaces
 from reports.runner.writer import LeaseLost, Outbox
 from reports.workflow import access, audits, change_requests, papers, privacy, signals
 from reports.workflow.budgets import allowance_of
@@ -141,14 +140,15 @@ class DatabaseLedger:
         await self.flush()
         return await persistently(hidden)
 
+    @property
+    def paces(self) -> StoredPaces:
+        return StoredPaces()
+
     async def allowance(self) -> records.Allowance:
         if self._allowance != records.Allowance():
             await self.flush()
             self._allowance = await persistently(allowance_of, self._report.owner)
         return self._allowance
-
-    async def book_turn(self, source: str, interval: float) -> float:
-        return await persistently(_book_turn, source, interval)
 
     async def search_documents(self, text: str, limit: int) -> list[evidence.Hit]:
         return await persistently(search.search, self._collections, text, limit)
@@ -174,13 +174,3 @@ def _decision(approval: Approval) -> Decision:
         key=approval.key,
         question=approval.payload.get("question", ""),
     )
-
-
-@transaction.atomic
-def _book_turn(source: str, interval: float) -> float:
-    pace, _ = Pace.objects.select_for_update().get_or_create(source=source)
-    now = timezone.now()
-    due = max(pace.free_at, now)
-    pace.free_at = due + timedelta(seconds=interval)
-    pace.save()
-    return (due - now).total_seconds()

@@ -1,3 +1,5 @@
+import re
+
 import httpx
 import pytest
 from oidc_provider_mock import run_server_in_thread
@@ -6,6 +8,7 @@ from playwright.sync_api import expect
 from tests.support.processes import Server
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::DeprecationWarning")]
+OUTSIDE = re.compile(r"^https?://(?!localhost:|127\.0\.0\.1:)")
 ANN = {"email": "ann@example.org", "email_verified": True, "name": "Ann Lee", "groups": ["legal"]}
 
 
@@ -15,7 +18,7 @@ def test_a_site_without_passwords(open_page, tmp_path, monkeypatch):
     def visit(address):
         page = open_page(server)
         # The provider's page names a style sheet on the internet.
-        page.route("https://**", lambda route: route.fulfill(body="", content_type="text/css"))
+        page.route(OUTSIDE, lambda route: route.fulfill(body="", content_type="text/css"))
         page.goto(address)
         return page
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from agents.api import ServiceError
+from agents.api import FootnoteError, ServiceError, model_file
 
 FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 _TYPES = {"F16": np.float16, "F32": np.float32}
@@ -38,14 +38,16 @@ def read_tensors(file: Path) -> dict[str, np.ndarray]:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
 
     try:
         cached = [try_to_load_from_cache(name, file) for file in FILES]
         if all(isinstance(path, str) for path in cached):
             return Path(str(cached[0])).parent
-        downloaded = [hf_hub_download(name, file) for file in FILES]
-        return Path(downloaded[0]).parent
+        downloaded = [model_file(name, file) for file in FILES]
+        return downloaded[0].parent
+    except FootnoteError:
+        raise
     except Exception as error:  # The client raises its own errors and those of its HTTP library.
         raise ServiceError(
             f"The model {name} could not be downloaded ({type(error).__name__}). Check the name "

@@ -11,6 +11,8 @@ ATOM, ARXIV = "{http://www.w3.org/2005/Atom}", "{http://arxiv.org/schemas/atom}"
 MAX_QUERY_CHARS, MAX_RESULTS, SNIPPET_CHARS = 400, 100, 300
 # An abstract seldom holds every word of a longer query, which is left to the ranking instead.
 MAX_REQUIRED_WORDS = 4
+# Neither names a wait, and asking again at once is said to prolong it.
+THROTTLES = {406: 60, 429: 60}
 WORD = re.compile(r"[^\W_]+(?:[-.][^\W_]+)*")
 FILLER = re.compile(
     r"an?|and|andnot|or|not|the|of|in|on|at|to|for|from|by|with|about|as|is|are|was|were|be|do"
@@ -38,7 +40,7 @@ class Arxiv(Source):
         reply = await call_service(
             self.label(),
             "GET",
-            self.address("https://export.arxiv.org").removesuffix("/api/query") + "/api/query",
+            self.endpoint("https://export.arxiv.org", "/api/query"),
             address_setting="FOOTNOTE_ARXIV_URL",
             params={
                 "search_query": expression,
@@ -46,6 +48,7 @@ class Arxiv(Source):
                 "sortBy": "relevance",
             },
             keep=(400,),
+            throttles=THROTTLES,
         )
         entries = _entries(reply.body)
         for entry in entries or []:

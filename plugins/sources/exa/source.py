@@ -2,7 +2,7 @@ import re
 
 from pydantic import BaseModel
 
-from agents.api import Details, Hit, Query, Setting, Source, call_service
+from agents.api import Details, Hit, Query, Setting, Source, call_service, iso_day, plain_query
 
 KEY = "EXA_API_KEY"
 MAX_QUERY_CHARS, MAX_RESULTS, MAX_TEXT_CHARS, SNIPPET_CHARS = 2000, 100, 10_000, 300
@@ -31,12 +31,12 @@ class Exa(Source):
     interval = 0.1
 
     async def search(self, query: Query) -> list[Hit]:
-        if not (text := " ".join(query.text.split())[:MAX_QUERY_CHARS]):
+        if not (text := plain_query(query.text, MAX_QUERY_CHARS)):
             return []
         reply = await call_service(
             self.label(),
             "POST",
-            self.address("https://api.exa.ai").removesuffix("/search") + "/search",
+            self.endpoint("https://api.exa.ai", "/search"),
             setting=KEY,
             address_setting="FOOTNOTE_EXA_URL",
             headers={"x-api-key": self.config.get(KEY)},
@@ -62,12 +62,13 @@ def _hit(result: Result) -> Hit:
         # Half a sentence can say the opposite of the whole, so the cut one goes.
         whole = re.match(r"(?s).*(?:[.!?](?=\s)|[。！？\n])", text)
         text = whole[0].rstrip() if whole else text
-    day = re.match(r"\d{4}-\d\d-\d\d", result.publishedDate)
     author = result.author.strip()
     return Hit(
         url=result.url,
         title=result.title,
         snippet=" ".join(text[:SNIPPET_CHARS].split()),
         text=text,
-        details=Details(authors=(author,) if author else (), published=day[0] if day else ""),
+        details=Details(
+            authors=(author,) if author else (), published=iso_day(result.publishedDate)
+        ),
     )

@@ -1,16 +1,26 @@
-import html
 import re
+import time
 
 from pydantic import BaseModel
 
-from agents.api import Details, Hit, Query, Setting, Source, call_service
+from agents.api import (
+    Config,
+    Details,
+    Hit,
+    Query,
+    RequestLimit,
+    Setting,
+    Source,
+    call_service,
+    plain_query,
+    plain_text,
+)
 
 KEY = "OPENALEX_API_KEY"
 # The URL may have 4 KB, and one character can take twelve bytes of it.
 MAX_QUERY_CHARS, MAX_RESULTS, SNIPPET_CHARS = 280, 100, 300
 SYNTAX = re.compile(r"[?*~\"()|!\\]")
-OPERATOR = re.compile(r"\b(AND|OR|NOT)\b")
-MARKUP = re.compile(r"</?(i|b|em|strong|sub|sup|scp|p|span|(jats|mml):\w+)( [^<>]*)?>", re.I)
+DAY = 86_400
 
 
 class Author(BaseModel):
@@ -55,14 +65,17 @@ class OpenAlex(Source):
     concurrency = 8
     interval = 0.02
 
+    def __init__(self, config: Config) -> None:
+        super().__init__(config)
+        self.request_limits = (RequestLimit(1000 if config.get(KEY) else 100, DAY),)
+
     @property
     def configured(self) -> bool:
         # A key only raises the budget, and must not switch off the other keyless sources.
         return False
 
     async def search(self, query: Query) -> list[Hit]:
-        words = OPERATOR.sub(lambda match: match[0].lower(), SYNTAX.sub(" ", query.text))
-        if not (text := " ".join(words.split())[:MAX_QUERY_CHARS]):
+        if not (text := plain_query(query.text, MAX_QUERY_CHARS, SYNTAX)):
             return []
         key = self.config.get(KEY)
         filters = {
@@ -73,7 +86,7 @@ class OpenAlex(Source):
         reply = await call_service(
             self.label(),
             "GET",
-            self.address("https://api.openalex.org").removesuffix("/works") + "/works",
+            self.endpoint("https://api.openalex.org", "/works"),
             setting=KEY,
             address_setting="FOOTNOTE_OPENALEX_URL",
             headers={"Authorization": f"Bearer {key}"} if key else None,
@@ -89,20 +102,20 @@ class OpenAlex(Source):
         if reply.status == 429 and (nothing_left or "budget" in reply.reason.lower()):
             mend = f"Add credit to {KEY}" if key else f"Set {KEY} for a larger one"
             problem = f"has spent its daily budget, which renews at midnight UTC. {mend}."
-            raise reply.error(problem, fatal=True)
+            raise reply.error(problem, retry_after=DAY - time.time() % DAY, fatal=True)
         hits = [_hit(work) for work in reply.parse(Works).results if not work.is_retracted]
         return hits[: query.limit]
 
 
 def _hit(work: Work) -> Hit:
     places = {at: word for word, ats in work.abstract_inverted_index.items() for at in ats}
-    abstract = _plain(" ".join(places[at] for at in sorted(places)))
+    abstract = plain_text(" ".join(places[at] for at in sorted(places)))
     # A work with no abstract is fetched, and an open copy is the likeliest to be readable.
     open_copy = "" if abstract else work.best_oa_location.pdf_url
     authors = (authorship.author.display_name for authorship in work.authorships)
     return Hit(
         url=open_copy or work.primary_location.landing_page_url or work.doi or work.id,
-        title=_plain(work.title),
+        title=plain_text(work.title),
         snippet=abstract[:SNIPPET_CHARS],
         text=abstract,
         details=Details(
@@ -111,7 +124,3 @@ def _hit(work: Work) -> Hit:
             doi=re.sub(r"^https?://(dx\.)?doi\.org/", "", work.doi),
         ),
     )
-
-
-def _plain(text: str) -> str:
-    return " ".join(MARKUP.sub("", html.unescape(text)).split())

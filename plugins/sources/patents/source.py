@@ -1,15 +1,16 @@
-import html
 import re
 from datetime import date
 from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from agents.api import Details, Hit, Query, Setting, Source, call_service
+from agents.api import Details, Hit, Query, Setting, Source, call_service, plain_query, plain_text
 
 KEY = "SERPAPI_API_KEY"
 SITE = "https://patents.google.com/"
 MAX_QUERY_CHARS, MIN_RESULTS, MAX_RESULTS = 400, 10, 100
+# SerpApi limits searches by the hour, and names no wait.
+THROTTLE_SECONDS = 300
 # `;` splits a query into terms; the rest are fields, groups, wildcards and exclusions.
 SYNTAX = re.compile(r"[;:=()\"*?$#]|(?<!\S)[-+]+")
 OPERATOR = re.compile(r"\b(AND|OR|NOT|NEAR|ADJ|WITH|SAME)\d*\b")
@@ -49,13 +50,12 @@ class Patents(Source):
     concurrency = 4
 
     async def search(self, query: Query) -> list[Hit]:
-        words = OPERATOR.sub(lambda match: match[0].lower(), SYNTAX.sub(" ", query.text))
-        if not (text := " ".join(words.split())[:MAX_QUERY_CHARS]):
+        if not (text := plain_query(query.text, MAX_QUERY_CHARS, SYNTAX, OPERATOR)):
             return []
         reply = await call_service(
             "SerpApi",
             "GET",
-            self.address("https://serpapi.com").removesuffix("/search") + "/search",
+            self.endpoint("https://serpapi.com", "/search"),
             setting=KEY,
             address_setting="FOOTNOTE_PATENTS_URL",
             params={
@@ -67,6 +67,7 @@ class Patents(Source):
                 "api_key": self.config.get(KEY),
             },
             keep=(429,),
+            throttles={429: THROTTLE_SECONDS},
         )
         if reply.status == 429 and "run out of searches" in reply.reason.lower():
             raise reply.error(f"has run out of searches. Add credit, or change {KEY}.", fatal=True)
@@ -88,21 +89,17 @@ def _hit(patent: Patent) -> Hit | None:
     number = patent.publication_number or (named[1] if named else "")
     if not number:
         return None
-    snippet, inventor = _plain(patent.snippet), _plain(patent.inventor)
+    snippet, inventor = plain_text(patent.snippet), plain_text(patent.inventor)
     dates = (patent.publication_date, patent.grant_date, patent.filing_date, patent.priority_date)
     return Hit(
         url=SITE + quote(named[0] if named else f"patent/{number}/en"),
-        title=_plain(patent.title) or number,
+        title=plain_text(patent.title) or number,
         snippet=snippet,
         text=snippet,
         details=Details(
             patent_number=number,
-            assignee=_plain(patent.assignee),
+            assignee=plain_text(patent.assignee),
             authors=(inventor,) if inventor else (),
             published=next(filter(None, dates), ""),
         ),
     )
-
-
-def _plain(text: str) -> str:
-    return " ".join(html.unescape(re.sub(r"</?(b|i|em|sub|sup)>", "", text)).split())

@@ -3,7 +3,7 @@ from datetime import date
 
 from pydantic import BaseModel
 
-from agents.api import Details, Hit, Query, Setting, Source, call_service
+from agents.api import Details, Hit, PartialHits, Query, Setting, Source, call_service, iso_day
 
 MAX_QUERY_CHARS = 400
 # Engines ignore the end of a long query. The rest of a list is applied to the results.
@@ -70,12 +70,14 @@ class Searxng(Source):
             )
         found = reply.parse(Results)
         hits = [_hit(r) for r in found.results if r.url.startswith(("http://", "https://"))]
-        if not hits and found.unresponsive_engines:
-            failed = ", ".join(": ".join(map(str, e[:2])) for e in found.unresponsive_engines)
-            raise reply.error(f"got no answer from its engines ({failed[:200]}).", retry=True)
         # Not every engine knows `site:`, so hits that do fit must not be the ones cut off.
         hits.sort(key=lambda hit: not _fits(hit, query))
-        return hits[: query.limit]
+        if hits or not found.unresponsive_engines:
+            return hits[: query.limit]
+        # An engine stays suspended for long, and the reply does not say which did answer.
+        failed = ", ".join(sorted(": ".join(map(str, e[:2])) for e in found.unresponsive_engines))
+        remark = f"SearXNG found nothing, and these of its engines did not answer: {failed[:200]}."
+        return PartialHits([], remark)
 
 
 def _is_code(language: str) -> bool:
@@ -105,6 +107,5 @@ def _fits(hit: Hit, query: Query) -> bool:
 
 
 def _hit(result: Result) -> Hit:
-    day = re.match(r"\d{4}-\d\d-\d\d", result.publishedDate)
-    details = Details(published=day[0] if day else "")
+    details = Details(published=iso_day(result.publishedDate))
     return Hit(url=result.url, title=result.title, snippet=result.content, details=details)

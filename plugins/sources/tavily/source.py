@@ -1,13 +1,21 @@
-from contextlib import suppress
-from datetime import datetime
-from email.utils import parsedate_to_datetime
-
 from pydantic import BaseModel
 
-from agents.api import Config, Details, Hit, Query, Setting, Source, call_service
+from agents.api import (
+    Config,
+    Details,
+    Hit,
+    Query,
+    Setting,
+    Source,
+    call_service,
+    iso_day,
+    plain_query,
+)
 
 KEY = "TAVILY_API_KEY"
 MAX_QUERY_CHARS, MAX_RESULTS, MAX_INCLUDED, MAX_EXCLUDED = 400, 20, 300, 150
+# Its limits are by the minute.
+THROTTLE_SECONDS = 60
 SPENT = {432: "its plan's limit", 433: "its pay-as-you-go limit"}
 
 
@@ -23,7 +31,7 @@ class Results(BaseModel):
 
 
 class Reason(BaseModel):
-    code: str | int
+    code: str | int = "no reason given"
     retry_after_seconds: float | None = None
 
 
@@ -45,14 +53,14 @@ class Tavily(Source):
         self.interval = 0.06 if self.key and not self.key.startswith("tvly-dev-") else 0.6
 
     async def search(self, query: Query) -> list[Hit]:
-        if not (text := " ".join(query.text.split())[:MAX_QUERY_CHARS]):
+        if not (text := plain_query(query.text, MAX_QUERY_CHARS)):
             return []
         keyless = {"X-Tavily-Access-Mode": "keyless"}
         included = query.include_domains if len(query.include_domains) <= MAX_INCLUDED else ()
         reply = await call_service(
             self.label(),
             "POST",
-            self.address("https://api.tavily.com").removesuffix("/search") + "/search",
+            self.endpoint("https://api.tavily.com", "/search"),
             setting=KEY,
             address_setting="FOOTNOTE_TAVILY_URL",
             headers={"Authorization": f"Bearer {self.key}"} if self.key else keyless,
@@ -66,6 +74,7 @@ class Tavily(Source):
                 "end_date": query.until and query.until.isoformat(),
             },
             keep=range(400, 500),
+            throttles={429: THROTTLE_SECONDS},
         )
         if not self.key and (refusal := reply.match(Refusal)):
             wait = refusal.error.retry_after_seconds
@@ -81,12 +90,5 @@ class Tavily(Source):
 
 
 def _hit(result: Result) -> Hit:
-    details = Details(published=_day(result.published_date))
+    details = Details(published=iso_day(result.published_date))
     return Hit(url=result.url, title=result.title, snippet=result.content, details=details)
-
-
-def _day(text: str) -> str:
-    for parse in (datetime.fromisoformat, parsedate_to_datetime):
-        with suppress(ValueError, OverflowError):
-            return parse(text).date().isoformat()
-    return ""

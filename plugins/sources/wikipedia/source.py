@@ -5,15 +5,25 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from agents.api import Hit, Query, ServiceError, Setting, Source, call_service
+from agents.api import (
+    Config,
+    Hit,
+    Query,
+    RequestLimit,
+    ServiceError,
+    Setting,
+    Source,
+    call_service,
+    plain_query,
+)
 
 CONTACT = "FOOTNOTE_CONTACT"
 MAX_QUERY_CHARS, MAX_RESULTS, SNIPPET_CHARS = 300, 20, 300
 # A whole article costs a request of its own. Hits further down keep their introduction.
-WHOLE_ARTICLES = 3
+WHOLE_ARTICLES, WHOLE_ARTICLES_UNNAMED = 3, 1
+MINUTE = 60
 EDITIONS = {"nb": "no", "fil": "tl", "yue": "zh-yue"}
 SYNTAX = re.compile(r"[:\"*?~\\|&()#]|(?<!\S)[-!+]+")
-OPERATOR = re.compile(r"\b(AND|OR|NOT)\b")
 PASSING = re.compile(r"ratelimited|maxlag|readonly|too-busy|backend-error|internal_api_error")
 
 
@@ -46,18 +56,25 @@ class Wikipedia(Source):
     api_version = 1
     category = "reference"
     settings = (
-        Setting(CONTACT, "Your email address or site, which Wikimedia asks for.", required=False),
+        Setting(
+            CONTACT,
+            "With your email address or site, Wikipedia allows 200 requests a minute.",
+            required=False,
+        ),
     )
     concurrency = 3
-    interval = 0.5
+
+    def __init__(self, config: Config) -> None:
+        super().__init__(config)
+        self.contact = config.get(CONTACT)
+        self.request_limits = (RequestLimit(200 if self.contact else 10, MINUTE),)
 
     @property
     def configured(self) -> bool:
         return False
 
     async def search(self, query: Query) -> list[Hit]:
-        words = OPERATOR.sub(lambda match: match[0].lower(), SYNTAX.sub(" ", query.text))
-        if not (text := " ".join(words.split())[:MAX_QUERY_CHARS]):
+        if not (text := plain_query(query.text, MAX_QUERY_CHARS, SYNTAX)):
             return []
         site = f"https://{_edition(query.language)}.wikipedia.org"
         found = await self._ask(
@@ -74,27 +91,30 @@ class Wikipedia(Source):
         articles.sort(key=lambda article: article.index)
         # One at a time, to keep within `concurrency`. If one fails, its introduction stands.
         with suppress(ServiceError):
-            for article in articles[:WHOLE_ARTICLES]:
+            for article in articles[: WHOLE_ARTICLES if self.contact else WHOLE_ARTICLES_UNNAMED]:
                 for whole in await self._ask(site, prop="extracts", pageids=article.pageid):
                     article.extract = whole.extract or article.extract
         return [_hit(site, article) for article in articles[: query.limit]]
 
     async def _ask(self, site: str, **params: str | int) -> list[Article]:
-        contact = self.config.get(CONTACT)
-        agent = {"User-Agent": f"Footnote/{version('footnote-research')} ({contact})"}
+        agent = {"User-Agent": f"Footnote/{version('footnote-research')} ({self.contact})"}
         reply = await call_service(
             self.label(),
             "GET",
-            self.address(site).removesuffix("/w/api.php") + "/w/api.php",
+            self.endpoint(site, "/w/api.php"),
             setting=CONTACT,
             address_setting="FOOTNOTE_WIKIPEDIA_URL",
-            headers=agent if contact else None,
+            headers=agent if self.contact else None,
             params=dict(action="query", format="json", formatversion=2, explaintext=1, **params),
+            throttles={429: MINUTE},
         )
         answer = reply.parse(Answer)
         if answer.error:
             problem = f"refused the search ({reply.reason or answer.error.code})."
-            raise reply.error(problem, retry=bool(PASSING.search(answer.error.code)))
+            wait = reply.retry_after or (MINUTE if answer.error.code == "ratelimited" else None)
+            raise reply.error(
+                problem, retry=bool(PASSING.search(answer.error.code)), retry_after=wait
+            )
         if answer.query is None and answer.batchcomplete is None:
             raise reply.malformed()
         return answer.query.pages if answer.query else []

@@ -55,10 +55,11 @@ async def test_hits_that_fit_the_filters_come_before_the_cut(searxng):
     assert [hit.url for hit in hits] == ["https://www.nasa.gov/"]
 
 
-async def test_failed_engines_are_not_an_empty_result(searxng):
-    error = await searxng.failure({"results": [], "unresponsive_engines": [["brave", "timeout"]]})
-    assert error.retry
-    assert "brave: timeout" in str(error)
+async def test_nothing_found_beside_a_suspended_engine_says_both(searxng):
+    searxng.answers({"results": [], "unresponsive_engines": [["brave", "Suspended: CAPTCHA"]]})
+    assert (hits := await searxng.search()) == []
+    assert "found nothing" in hits.remark
+    assert "brave: Suspended: CAPTCHA" in hits.remark
 
 
 async def test_json_switched_off_says_how_to_switch_it_on(searxng):
