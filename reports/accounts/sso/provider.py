@@ -37,7 +37,7 @@ def explained(error: Exception) -> FootnoteError:
     assert settings.SSO
     if isinstance(error, requests.ConnectionError | requests.Timeout):
         url = error.request.url if error.request else None
-        advice = obstacle(error, url or settings.SSO.issuer) or "Check FOOTNOTE_OIDC_ISSUER."
+        advice = obstacle(error, str(url or settings.SSO.issuer)) or "Check FOOTNOTE_OIDC_ISSUER."
         return ServiceError(f"The provider could not be reached. {advice}")
     return ServiceError(
         "The provider did not confirm the login. Check FOOTNOTE_OIDC_CLIENT_ID, "

@@ -40,7 +40,7 @@ def account(request: LoggedInRequest) -> HttpResponse:
         return redirect("account")
     if token.is_valid():
         return redirect_with_secret(request, tokens.issue(user, token.cleaned_data["name"]))
-    context = {
+    context: dict[str, object] = {
         "profile": profile,
         "password": password,
         "token_form": token,
