@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("reports", "0012_audits"),
+        ("reports", "0013_judging_without_lease"),
     ]
 
     operations = [
