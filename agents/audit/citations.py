@@ -33,7 +33,7 @@ class Citations:
 
     def in_words(self, words: Words, at: int) -> list[Mark]:
         """The marks in the piece at this place, in order. No two overlap."""
-        text = words.text
+        text = words.plain
         marks = [Mark(s.start, s.end) for s in words.spans if s.kind == "label"]
         code = [Mark(s.start, s.end) for s in words.spans if s.kind == "code"]
         _add(marks, self._links(words))

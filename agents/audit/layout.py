@@ -9,6 +9,7 @@ from agents.audit.citations import Citations
 from agents.audit.references import LABEL, References
 from agents.audit.submission import Submission
 from agents.audit.targets import Mark, Target, Targets
+from agents.evidence.urls import urls_in
 from agents.paper.draft import Block, Bullets, Code, Heading, Paragraph, Row, Sentence, Table
 from agents.paper.styles import Style, StyledText
 from agents.reading.authored.pieces import Piece, Span, Words
@@ -168,9 +169,12 @@ def _assertion(words: Words, start: int, end: int, marks: list[Mark]) -> Asserti
 def _sentence(words: Words) -> Sentence:
     styled = StyledText.of(words.text.replace("\n", " "))
     for span in words.spans:
-        is_address = span.target == words.text[span.start : span.end]
-        if span.kind != "label" and (span.kind != "link" or is_address):
+        if span.kind not in ("label", "link"):
             styled.add(span.kind, span.start, span.end)
+    for url in urls_in(styled.text):
+        for found in re.finditer(re.escape(url), styled.text):
+            if "code" not in styled.kinds[found.start()]:
+                styled.add("link", *found.span())
     return Sentence(text=styled.text, styles=styled.styles)
 
 

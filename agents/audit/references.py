@@ -93,7 +93,7 @@ class References:
         if piece.kind not in ("paragraph", "item"):
             yield piece
             return
-        text = piece.words.text
+        text = piece.words.plain
         lines = re.finditer(r"(?m)^.{1,40}$", text)
         titles = [at for line in lines if is_reference_heading(line[0]) for at in line.span()]
         patterns = [_NEXT_LABEL, *[_NEXT_ENTRY] * bool(self._list_level or titles)]
@@ -104,7 +104,7 @@ class References:
                 yield Piece("paragraph", words) if start else replace(piece, words=words)
 
     def _read(self, piece: Piece, at: int, is_linked: bool) -> None:
-        text = piece.words.text
+        text = piece.words.plain
         is_title = piece.kind == "heading" or (piece.kind == "paragraph" and len(text) < 40)
         if is_title and (is_reference_heading(text) or _NOTES.fullmatch(text)):
             self._list_level, self._needs_labels = piece.level or 9, not is_reference_heading(text)
@@ -115,7 +115,7 @@ class References:
             self._read_entry(piece, at, is_linked)
 
     def _read_entry(self, piece: Piece, at: int, is_linked: bool) -> None:
-        text, in_list = piece.words.text, bool(self._list_level)
+        text, in_list = piece.words.plain, bool(self._list_level)
         start = LABEL.match(text) or (_NUMBER.match(text) if in_list else None)
         label = "".join(filter(None, start.groups())).translate(LOWERED) if start else ""
         label = label or (str(piece.number) if in_list and piece.number is not None else "")

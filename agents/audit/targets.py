@@ -62,7 +62,7 @@ class Targets:
 
     def written_in(self, words: Words) -> Iterator[Mark]:
         """Addresses and names that stand in the text. An address in code is only an example."""
-        text, code = words.text, [s for s in words.spans if s.kind == "code"]
+        text, code = words.plain, [s for s in words.spans if s.kind == "code"]
         for mark in (*_addresses(text), *_identifiers(text)):
             if not any(mark.overlaps(span.start, span.end) for span in code):
                 yield mark

@@ -24,10 +24,13 @@ STYLES: dict[str, SpanKind] = {
 # `spell_out` writes a list's numbers into its items.
 NUMBER = re.compile(r"(\d{1,6})\. ")
 MOST_SPANNED = 50
+# Text copied from a web page may have a no-break space after the sign of a heading or a list.
+UNBROKEN_SIGN = re.compile(r"(?m)^( *(?:#{1,6}|[-*+]|\d+\.))\xa0")
 
 
 def read_markdown(text: str) -> list[Piece]:
     """Tags stay text, footnote marks stay as they were typed, and definitions stay in sight."""
+    text = UNBROKEN_SIGN.sub(r"\1 ", text)
     front = FRONT_MATTER.match(text)
     options = {"html": False, "breaks": True, "store_labels": True, "inline_definitions": True}
     markdown = MarkdownIt("commonmark", options).enable("table")

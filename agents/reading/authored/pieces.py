@@ -31,6 +31,11 @@ class Words:
     text: str = ""
     spans: list[Span] = field(default_factory=list)
 
+    @property
+    def plain(self) -> str:
+        """The text with ordinary spaces, as Word's "p. 4" and "et al." seldom have."""
+        return self.text.replace("\xa0", " ").replace("\u202f", " ")
+
     def add(self, text: str) -> None:
         text = _GAP.sub(" ", unicodedata.normalize("NFC", INVISIBLE.sub("", text)))
         self.text += text.lstrip(" ") if self.text[-1:] in ("", " ", "\n") else text

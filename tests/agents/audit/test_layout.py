@@ -53,6 +53,7 @@ def cited(*arguments):
         (f"Trade rose by 4% [2].\nSources:\n[1] {A}\n[2] Bell, {B}", [B]),
         (f"Trade rose by 4% (Ames & Orr, 2020, p. 7; WPU 2021b).{DATED}", [A, B]),
         (f"Trade rose by 4% (Cole et al., 2020).{DATED}", ["audit_no_address"]),
+        (f"#\xa0Title\n\nTrade rose by 4% (Ames et\xa0al.,\xa02020, p.\xa07).{DATED}", [A]),
         ("Trade rose by 4% (doi:10.1000/a(1).b).", ["https://doi.org/10.1000/a(1).b"]),
         ("Trade rose by 4% [arXiv:2101.00001].", ["https://arxiv.org/abs/2101.00001"]),
         ("Trade rose by 4% (annual 2022.PDF, p. 4).", [FILE.url]),
