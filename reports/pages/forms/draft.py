@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from agents.paper.draft import by_unique_id
+from agents.run.changes import Changes
 from agents.run.decisions import LONGEST_DRAFT
 from reports.models import Approval
 from reports.pages.forms.decisions import DecisionForm
@@ -87,10 +88,12 @@ class DraftForm(DecisionForm):
                 raise Invalid("Tick the source that is not to be used.", "sources")
             return "revise", comment, value
         if action == "again" and (asked := self.last_request):
+            # Open comments are carried anew, and a ban has held already.
+            notes = Changes.model_validate(asked.value).sections
             return (
                 "revise",
                 f"{asked.comment}\n{comment}".strip(),
-                {"sections": asked.value["sections"]},
+                {"sections": notes},
             )
         return action, comment, value
 
