@@ -104,8 +104,9 @@ class Research:
         proposed = tidy(text for wording in wordings.values() for text in wording.values())
 
         async def search(arguments: SearchArguments) -> Outcome:
-            edited = {query: {detect_language(query): query} for query in tidy(arguments.queries)}
-            asked = wordings if arguments.queries == proposed else edited
+            asked = wordings
+            if arguments.queries != proposed:
+                asked = {text: {detect_language(text): text} for text in tidy(arguments.queries)}
             trails = await self._trails.follow(list(asked.values()), chosen, domains, agent)
             if not any(trail["answered"] for trail in trails):
                 raise FootnoteError(f"The search failed. {self._failures()}")

@@ -29,10 +29,10 @@ from reports.runner.signals import work_arrived
 
 logger = logging.getLogger(__name__)
 
-# Each takes about 300 MB with its readers, so a large machine gets more only if asked.
+# Each takes about 400 MB with its readers, so a large machine gets more only if asked.
 USUAL_MOST, MOST = 4, 64
 STOP_SECONDS, LONGEST_PAUSE = 10, 30
-# By then its runs have gone to others, but it still holds its places in the common limits.
+# After this many timeouts a silent worker is ended, which frees its runs and its turns.
 SILENT_TIMEOUTS = 3
 
 
@@ -94,15 +94,16 @@ class Child:
         finally:
             self.process.kill()
             self.process.join()
+            _answering.pop(self, None)
             await stop(self._holds.values())
 
     def on_ready(self) -> None:
         self.ready.set()
 
-    def on_ping(self) -> None:
+    def on_ping(self, worker: str) -> None:
         assert self.link
-        self._silent_beats = 0
-        self.link.tell("pong")
+        self._silent_beats, _answering[self] = 0, worker
+        self.link.tell("pong", set(_answering.values()))
 
     def on_signal(self, number: int, arguments: dict[str, Any]) -> None:
         RELAYED[number].send_robust(Child, **arguments)
@@ -129,6 +130,7 @@ class Child:
 
 
 _forked: list[Child] = []
+_answering: dict[Child, str] = {}
 
 
 @contextmanager

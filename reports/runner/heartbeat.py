@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import Error
+from django.db import Error, connection
 from django.db.models.functions import Now
 from filelock import FileLock, Timeout
 
@@ -20,7 +20,9 @@ from reports.runner.database import borrowed_connection, in_database
 
 logger = logging.getLogger(__name__)
 
-USUAL_TIMEOUT, SHORTEST_TIMEOUT, LONGEST_TIMEOUT = 10, 2, 3600
+# On SQLite a beat can wait long for the one write lock, and a death shows in the locks at once.
+USUAL_TIMEOUT = 30 if connection.vendor == "sqlite" else 10
+SHORTEST_TIMEOUT, LONGEST_TIMEOUT = 2, 3600
 BEATS_PER_TIMEOUT = 6
 # A plugin that blocks the runs' loop would block the next worker's too, so it is given a while.
 BLOCKED_BEATS = 36
@@ -47,6 +49,8 @@ class Heartbeat:
         # By the wall clock, since the monotonic one stands still while a laptop sleeps.
         self._beat_at, self._back_at = time.time(), 0.0
         self._blocked_beats = 0
+        # Its server replaces these if they fall silent, so a late beat is not held against them.
+        self.siblings: set[str] = set()
         # A server's worker calls on its server at each beat, and learns whether that still answers.
         self.check_in: Callable[[], bool] = lambda: True
 
@@ -82,6 +86,7 @@ class Heartbeat:
         # What silenced this process, such as a database that was down, silenced the others too.
         if self._has_missed_beats or time.time() - self._back_at < self._timeout:
             live = set(Worker.objects.values_list("pk", flat=True))
+        live |= self.siblings
         for path in self._locks.glob("*.lock"):
             # The system frees a lock when its process dies, so a restart need not wait.
             with suppress(Timeout, OSError):

@@ -51,8 +51,8 @@ class Member:
     def on_stop(self) -> None:
         self._must_stop.set()
 
-    def on_pong(self) -> None:
-        self._unanswered = 0
+    def on_pong(self, siblings: set[str]) -> None:
+        self._unanswered, this_worker.heartbeat.siblings = 0, siblings
 
     def on_entered(self, ticket: int, value: Any) -> None:
         if (entering := self._entering.get(ticket)) and not entering.done():
@@ -60,7 +60,7 @@ class Member:
 
     def _check_in(self) -> bool:
         """No call gets its turn while the server stalls, so the runs had better go elsewhere."""
-        self._link.tell("ping")
+        self._link.tell("ping", this_worker.id)
         self._unanswered += 1
         return self._unanswered <= BEATS_PER_TIMEOUT // 2
 

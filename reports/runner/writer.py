@@ -14,7 +14,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.db.models import F
 
 from reports.models import Checkpoint, Event, Note, Passage, Report, Source, Spending, Step
@@ -99,6 +99,10 @@ class _Writer:
             return batch.stored
 
     def _work(self) -> None:
+        # Nobody needs the new rows' ids. SQLite's driver gives up the interpreter for each value
+        # that it reads, so beside busy runs they would keep the database locked for seconds.
+        if connection.vendor == "sqlite":
+            connection.features.can_return_columns_from_insert = False
         while True:
             with self._arrived:
                 self._arrived.wait_for(lambda: self._batches)

@@ -66,7 +66,9 @@ async def at_once(server, token, cookie, numbers, watched=False):
         started = time.perf_counter()
         for number in numbers:
             order = {"question": f"{REQUEST} (Request {number})", "depth": "quick", "gates": []}
+            asked = time.perf_counter()
             filed = await client.post("/api/v1/reports", json=order)
+            delays["Filing"].append(time.perf_counter() - asked)
             report_id = filed.raise_for_status().json()["id"]
             url = f"ws://127.0.0.1:{server.port}/ws/reports/{report_id}/"
             watchers += [

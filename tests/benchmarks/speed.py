@@ -38,6 +38,10 @@ def against(seconds, other, whose="the peer's"):
     return f"{seconds:.1f} s" + (f" ({seconds / other:.2f} of {whose})" if other else "")
 
 
+def size(mb):
+    return f"{mb['pss']} MB ({mb['rss']} with shared pages counted for each)"
+
+
 @cache
 def report(question=REQUEST, strategy="hierarchical", depth="quick", **settings):
     """Time one report from its request to its published document."""
@@ -122,7 +126,7 @@ def many(count=50, watched=False):
         tokens, workers = counts()["input_tokens"], len(server.workers)
     print(
         f"{count} quick reports at once, on {workers} workers: {against(seconds, peer(count))}; "
-        f"{used['mb']} MB in all processes; {used['cpu'] / count:.2f} s of CPU each; {ends}; "
+        f"all processes {size(used['mb'])}; {used['cpu'] / count:.2f} s of CPU each; {ends}; "
         f"{tokens:,} tokens read"
     )
     for name, times in delays.items():
@@ -148,7 +152,7 @@ def memory(count=500):
                 _, ends, _ = asyncio.run(load.at_once(server, *credentials, numbers))
             sizes[end] = megabytes(server.process.pid)
         assert "being replaced" not in server.output, server.output
-    steps = ", ".join(f"{mb} MB after {done}" for done, mb in sizes.items())
+    steps = ", ".join(f"{size(mb)} after {done}" for done, mb in sizes.items())
     print(f"Memory of all processes: {steps}; {ends}")
 
 

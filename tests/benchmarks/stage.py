@@ -8,6 +8,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections import Counter
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -63,12 +64,14 @@ def family(pid):
 
 
 def megabytes(pid):
-    """The resident memory of a process and all its descendants. Shared pages count for each."""
-    total = 0
+    """The memory of a process and all its descendants: `rss` counts a page for each process that
+    has it, and `pss` divides it among them, on a system that can tell."""
+    total = Counter()
     for process in family(pid):
         with suppress(psutil.Error):
-            total += process.memory_info().rss
-    return total // 2**20
+            info = process.memory_full_info()
+            total.update(rss=info.rss // 2**20, pss=getattr(info, "pss", info.rss) // 2**20)
+    return total
 
 
 def cpu_seconds(pid):
@@ -86,8 +89,8 @@ def usage(pid):
     used, over, before = {"mb": megabytes(pid)}, threading.Event(), cpu_seconds(pid)
 
     def sample():
-        while not over.wait(0.5):
-            used["mb"] = max(used["mb"], megabytes(pid))
+        while not over.wait(1):
+            used["mb"] |= megabytes(pid)
 
     sampler = threading.Thread(target=sample)
     sampler.start()

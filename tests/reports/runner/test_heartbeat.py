@@ -27,7 +27,14 @@ def test_a_silent_worker_counts_as_dead(others):
     assert Heartbeat("me").live_workers() == {"me", "beating"}
 
 
+def test_a_late_beat_is_not_held_against_a_worker_of_the_same_server(others):
+    heartbeat = Heartbeat("me")
+    heartbeat.siblings = {"silent"}
+    assert heartbeat.live_workers() == {"me", "beating", "silent"}
+
+
 def test_after_an_outage_the_others_get_time_to_speak(others, monkeypatch):
+    monkeypatch.setattr("reports.runner.heartbeat.USUAL_TIMEOUT", 10)
     heartbeat, clock = Heartbeat("me"), [time.time() + 300]
     monkeypatch.setattr("reports.runner.heartbeat.time.time", lambda: clock[0])
     judged = []
@@ -39,6 +46,7 @@ def test_after_an_outage_the_others_get_time_to_speak(others, monkeypatch):
 
 
 def test_a_process_whose_runs_cannot_move_falls_silent(transactional_db, monkeypatch):
+    monkeypatch.setenv("FOOTNOTE_WORKER_TIMEOUT", "10")
     monkeypatch.setattr("reports.runner.heartbeat.BEATS_PER_TIMEOUT", 1000)
     monkeypatch.setattr("reports.runner.heartbeat.BLOCKED_BEATS", 1)
     heartbeat, beats = Heartbeat("me"), []
