@@ -86,8 +86,8 @@ class Heartbeat:
         # What silenced this process, such as a database that was down, silenced the others too.
         if self._has_missed_beats or time.time() - self._back_at < self._timeout:
             live = set(Worker.objects.values_list("pk", flat=True))
-        live |= self.siblings
         for path in self._locks.glob("*.lock"):
+            live |= self.siblings & {path.stem}
             # The system frees a lock when its process dies, so a restart need not wait.
             with suppress(Timeout, OSError):
                 with FileLock(path, blocking=False):

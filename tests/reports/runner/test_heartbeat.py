@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from filelock import FileLock
 
 from agents.errors import ConfigError
 from reports.models import Worker
@@ -27,10 +28,12 @@ def test_a_silent_worker_counts_as_dead(others):
     assert Heartbeat("me").live_workers() == {"me", "beating"}
 
 
-def test_a_late_beat_is_not_held_against_a_worker_of_the_same_server(others):
+def test_a_late_beat_is_not_held_against_a_worker_of_the_same_server(others, settings):
     heartbeat = Heartbeat("me")
     heartbeat.siblings = {"silent"}
-    assert heartbeat.live_workers() == {"me", "beating", "silent"}
+    with FileLock(settings.HOME / "workers" / "silent.lock"):
+        assert heartbeat.live_workers() == {"me", "beating", "silent"}
+    assert heartbeat.live_workers() == heartbeat.live_workers() == {"me", "beating"}
 
 
 def test_after_an_outage_the_others_get_time_to_speak(others, monkeypatch):
