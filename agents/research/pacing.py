@@ -72,14 +72,17 @@ class Pacer:
     async def _wait_in_line(self, slot: Awaitable[None], patience: float) -> None:
         clock = asyncio.get_running_loop().time
         deadline = clock() + patience
-        try:
-            async with asyncio.timeout_at(deadline):
-                await slot
-                # Only the first in line asks the database.
-                async with fair_queue(f"turn {self._service}", 1).slot(self._owner):
-                    await self._take(self._source.interval, deadline - clock())
-        except TimeoutError:
-            raise self._skipped(Wait(patience)) from None
+        async with AsyncExitStack() as line:
+            try:
+                async with asyncio.timeout_at(deadline):
+                    await slot
+                    # Only the first in line asks the database.
+                    first = fair_queue(f"turn {self._service}", 1).slot(self._owner)
+                    await line.enter_async_context(first)
+            except TimeoutError:
+                raise self._skipped(Wait(patience)) from None
+            # Not under the deadline: a turn that is cancelled while it is counted would be lost.
+            await self._take(self._source.interval, deadline - clock())
 
     async def _take(self, interval: float, patience: float) -> None:
         while wait := await self._paces.take_turn(self._service, interval, self._limits):

@@ -92,6 +92,16 @@ async def test_a_throttled_service_is_left_alone(site, plugin, path, answer, wor
     assert len(site.seen) == 1
 
 
+async def test_a_slow_database_loses_no_turn(site):
+    class SlowPaces(MemoryPaces):
+        async def take_turn(self, *arguments):
+            await asyncio.sleep(0.1)
+            return await super().take_turn(*arguments)
+
+    site.reply("/search", {"results": []})
+    assert await search(at(site, Tavily), SlowPaces(), patience=0.02) == []
+
+
 async def test_a_new_key_lifts_the_pause(site):
     site.reply("/search", KEYLESS_REFUSAL, 429)
     with pytest.raises(ServiceError):
