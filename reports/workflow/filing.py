@@ -47,7 +47,8 @@ def file_report(
         order = templates.filled(order, template)
     order = Order.model_validate(storable(order.model_dump()))
     registry, policy = registry_for(owner), Policy.current()
-    earlier, borrows = parent and parent.request, bool(parent and is_borrowed(parent, owner))
+    earlier = parent.request if parent else None
+    borrows = parent is not None and is_borrowed(parent, owner)
     request = audit or complete(order, registry, earlier, is_borrowed=borrows)
     if template:
         templates.shape(request, template)
