@@ -19,7 +19,7 @@ from agents.paper.manuscript import without, write_manuscript
 from agents.pipeline import review
 from agents.pipeline.state import PipelineState
 from agents.refreshing import prompts, quoting, rereading, updating
-from agents.refreshing.carrying import carry
+from agents.refreshing.carrying import absences, carry
 from agents.refreshing.finding import gist_of, unheard_of
 from agents.refreshing.rereading import AGENT, FILE
 from agents.research.ranking import in_turns
@@ -78,7 +78,11 @@ async def recheck(state: PipelineState) -> PipelineState:
         if run.strategy.extractive:
             quoting.add_quotations(draft, await _news(run, reissue), run.evidence, run.topic)
         draft.blocks = without_emptied(draft.blocks, before)
-    if carried.stale or changes(edition, draft):
+    overtaken = [claim for claim in absences(draft) if claim.verdict == "supported"]
+    overtaken = overtaken if overtaken and run.uses_model and await _news(run, reissue) else []
+    for claim in overtaken:
+        claim.verdict = "unchecked"
+    if carried.stale or overtaken or changes(edition, draft):
         draft = await _checked(run, draft, keep_words=True)
         if draft.check_failure:
             # Going on would show the judge's failure as facts that have changed.

@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from agents.checks.statements import Statement, pieces_in
+from agents.checks.wording import is_negated
 from agents.evidence.records import Passage
 from agents.evidence.store import Evidence
 from agents.paper.draft import Draft, Figure, Sentence
 from agents.paper.exposure import passages_in
 from agents.refreshing.finding import closest, found_again, gist, gist_of
+from agents.text.labels import ENGLISH
 
 # What each earlier origin, by its number, says today.
 Successors = Mapping[int, Sequence[Passage]]
@@ -35,6 +37,17 @@ def carry(edition: Draft, earlier: Evidence, successors: Successors) -> Carried:
     draft.disagreements = [sentence for sentence in draft.disagreements if mover.move(sentence)]
     draft.blocks = [b for b in draft.blocks if not isinstance(b, Figure) or mover.redraw(b)]
     return carried
+
+
+def absences(draft: Draft) -> list[Sentence]:
+    """What says that something was not found. It quotes nothing, so only news can overtake it."""
+    searched = (draft.labels.get("check_searched") or ENGLISH["check_searched"]).partition("{")[0]
+    return [
+        sentence
+        for sentence in draft.sentences
+        if (searched and sentence.reason.startswith(searched))
+        or (is_negated(sentence.text) and not (sentence.passages or sentence.rests_on))
+    ]
 
 
 class _Mover:

@@ -6,8 +6,8 @@ UPDATE = f"""\
 You bring a published report up to date. Its sources have been read again. A person will review \
 each change, so make those that are needed and no others. Reply in JSON.
 The sentences and table rows are numbered. Those marked OUTDATED are no longer borne out by the \
-sources, or rest on one that is not. Those marked "may change" only lead in to them. All others \
-still hold and cannot be changed.
+sources, or rest on one that is not. Those marked "may change" lead in to them or tell of a gap: \
+update one only if it has become wrong. All others still hold and cannot be changed.
 updates: one for each OUTDATED sentence. `sentence` is its number. `text` is what takes its place: \
 the same point with today's facts, in the same words where they still fit, with sums redone and \
 judgments weighed afresh. An empty text deletes a sentence whose point no longer arises. If the \

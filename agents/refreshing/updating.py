@@ -20,6 +20,7 @@ from agents.paper.draft import (
 )
 from agents.paper.manuscript import parse_manuscript, without
 from agents.refreshing import prompts
+from agents.refreshing.carrying import absences
 from agents.refreshing.finding import gist
 from agents.refreshing.rereading import AGENT
 from agents.research.ranking import in_turns
@@ -168,7 +169,8 @@ def _rename(renaming: Renaming, draft: Draft) -> None:
 
 
 def _lead_ins(draft: Draft, outdated: Sequence[Sentence]) -> Iterator[Sentence]:
-    """Sentences that claim nothing, in or just before a block with something outdated."""
+    """Sentences that claim nothing, but lead in to something outdated or tell of a gap."""
+    yield from (s for s in absences(draft) if not s.verdict and not s.by_person)
     stale = set(map(id, outdated))
     for block, following in pairwise([*draft.blocks, Heading(text="")]):
         if any(id(s) in stale for near in (block, following) for s in sentences_in(near)):

@@ -8,7 +8,7 @@ from agents.evidence.records import Details, Part
 from agents.evidence.store import Evidence
 from agents.paper.changes import changes
 from agents.paper.draft import Draft, Input, Paragraph, Sentence, Working
-from agents.refreshing.carrying import carry
+from agents.refreshing.carrying import absences, carry
 
 FACT = "Wafer output rose to 5,128 units in the north-east plant."
 OTHERS = ["The canteen was closed.", "Staff numbers held steady.", "A new road was built."]
@@ -63,6 +63,12 @@ def test_a_calculation_is_stale_once_an_input_has_changed():
     same = carried(old, old[::-1], workings=workings)
     assert same.draft.claims[0].workings[0].inputs[0].passage == 101
     assert carried(old, [FACT, "Returns came to 31 units."], workings=workings).stale
+
+
+def test_what_was_not_found_is_told_from_what_a_source_denies():
+    gap = Sentence(text="No results for 2025 were found.", verdict="supported")
+    denial = Sentence(text="The plant has no canteen.", verdict="supported", passages=[1])
+    assert absences(draft_of(gap, denial, Sentence(text=FACT))) == [gap]
 
 
 texts = st.lists(st.sampled_from([FACT, FACT.replace("5,128", "6,000"), *OTHERS]), min_size=1)
