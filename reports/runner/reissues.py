@@ -53,8 +53,8 @@ def briefing(report: Report, reissue: Reissue) -> engine.Reissue:
         reissue.key,
         revision,
         earlier=evidence_of(report.sources.filter(is_current=True)),
-        queries=list(dict.fromkeys(query["text"] for query in queries))[:MOST_QUERIES],
-        programs=list(dict.fromkeys(program["code"] for program in programs)),
+        queries=list(dict.fromkeys(query["text"] for query in queries if query))[:MOST_QUERIES],
+        programs=list(dict.fromkeys(program["code"] for program in programs if program)),
         new_files={f"doc:{pk}/{name}" for pk, name in files.values_list("collection", "name")},
     )
 
