@@ -18,11 +18,14 @@ from agents.reading.converted.prepared import (
 from agents.reading.formulas import formula
 from agents.reading.symbols import shown_in
 
+OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 
 
 def prepare_opendocument(archive: ZipFile) -> Prepared:
     content, styles = xml_in(archive, "content.xml"), xml_in(archive, "styles.xml")
+    # A comment would run into the sentence that it is on, with its author and its date.
+    etree.strip_elements(content, f"{OFFICE}annotation", with_tail=False)
     looks = {
         attribute(style, "name"): style.find("{*}text-properties")
         for root in (styles, content)

@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import pytest
 import typst
 from hypothesis import given
@@ -109,6 +112,21 @@ def test_a_word_files_links_and_footnotes_are_followed():
         ("Quay: East; Cranes: 17", []),
         ("Walruses prefer the lighthouse.", []),
     ]
+
+
+def test_a_comment_in_an_odt_is_no_part_of_its_sentence():
+    spaces = (
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "text")
+    )
+    comment = "<office:annotation><text:p>Really?</text:p></office:annotation>"
+    body = f"<office:text><text:p>Trade {comment}rose.</text:p></office:text>"
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as odt:
+        odt.writestr("mimetype", "application/vnd.oasis.opendocument.text")
+        odt.writestr("META-INF/manifest.xml", "<manifest/>")
+        root = "office:document-content"
+        xml = f"<{root} {' '.join(spaces)}><office:body>{body}</office:body></{root}>"
+        odt.writestr("content.xml", xml)
+    assert cited(file.getvalue(), "memo.odt") == [("Trade rose.", [])]
 
 
 def test_a_pdfs_links_and_footnotes_are_followed(tmp_path):
