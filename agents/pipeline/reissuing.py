@@ -148,7 +148,7 @@ async def _news(run: Run, reissue: Reissue) -> dict[int, list[Statement]]:
     )
     best = (passage.number for passage in run.research.best(queries, PASSAGES_A_QUERY))
     earlier = await asyncio.to_thread(gist_of, reissue.earlier.passages.values())
-    news = {}
+    news: dict[int, list[Statement]] = {}
     for passage in run.evidence.numbered(dict.fromkeys([*noted, *best, *matching])):
         url = run.evidence.origins[passage.origin].url
         # Another ranking can turn up a part of an old file, which is no news.

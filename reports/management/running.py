@@ -77,7 +77,7 @@ class RunningCommand(BaseCommand):
                     return report
 
     def deliver(self, report: Report, out: Path | None, format: str, as_json: bool) -> None:
-        from reports.workflow.papers import download
+        from reports.workflow.papers import download, edition_of
 
         if as_json:
             from reports.api.schemas import report_json
@@ -100,7 +100,7 @@ class RunningCommand(BaseCommand):
                 ) from None
             self.progress(f"Saved to {out}.")
         elif not as_json:
-            self.stdout.write(report.document.text)
+            self.stdout.write(edition_of(report).text)
 
     def progress(self, message: str) -> None:
         # Fetched titles must not be able to send commands to a terminal.

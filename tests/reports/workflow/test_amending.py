@@ -88,7 +88,7 @@ def test_a_verified_claim_reaches_the_history_and_the_signed_text(start, legal):
     assert [c["verified_by"] for c in legal.claims[-2:]] == ["reviewer", None]
     legal.press("approve")
 
-    document = report.document
+    document = papers.edition_of(report)
     signed = document.text.split("_" * 72)[0]
     assert f"{TYPED} [worded by a reviewer] [verified by reviewer]" in signed
     assert "I placed the order." in signed
@@ -153,7 +153,7 @@ def test_with_no_reviewer_a_failed_check_stops_publication(start, outage, owner,
     outage.clear()
     lifecycle.retry(owner, report)
     run_queued()
-    assert "did not finish" not in report.document.text
+    assert "did not finish" not in papers.edition_of(report).text
     assert report.events.filter(type="search").count() == searches
 
 
@@ -190,7 +190,7 @@ def test_a_finished_draft_needs_no_strategy_or_model(start, legal, monkeypatch, 
     assert "The changes were not made" in legal.page.text
     legal.add(TYPED)
     legal.press("approve")
-    assert TYPED in report.document.text
+    assert TYPED in papers.edition_of(report).text
 
 
 def test_too_long_an_edit_is_refused_and_handed_back(start, legal):
