@@ -115,8 +115,10 @@ class Child:
                 self.link.tell("entered", ticket, value)
                 await asyncio.Event().wait()
 
-        self._holds[ticket] = task = asyncio.create_task(hold())
-        task.add_done_callback(lambda _: self._holds.pop(ticket))
+        # What a dead process had asked for may still arrive, and would never be given back.
+        if self.process.is_alive():
+            self._holds[ticket] = task = asyncio.create_task(hold())
+            task.add_done_callback(lambda _: self._holds.pop(ticket))
 
     def on_leave(self, ticket: int) -> None:
         if task := self._holds.get(ticket):
