@@ -130,7 +130,9 @@ def many(count=50, watched=False):
         f"{tokens:,} tokens read"
     )
     for name, times in delays.items():
-        median, high = (statistics.quantiles(times, n=20)[at] * 1000 for at in (9, 18))
+        median, high = (
+            statistics.quantiles(times, n=20, method="inclusive")[at] * 1000 for at in (9, 18)
+        )
         print(
             f"  {name}: median {median:.0f} ms, 95th percentile {high:.0f} ms, "
             f"longest {max(times) * 1000:.0f} ms, of {len(times)}"
