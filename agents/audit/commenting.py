@@ -105,7 +105,7 @@ def _find(sentence: Sentence, text: str, cursor: int) -> range | None:
 def _note_marks(body: Any, paper: Paper) -> dict[int, Any]:
     """For each sentence of a note, by its `id()`, the run that refers to the note."""
     marks = list(body.iter(qn("w:footnoteReference"), qn("w:endnoteReference")))
-    found = {}
+    found: dict[int, Any] = {}
     for sentences in (block.sentences for block in paper.draft.blocks if block.kind == "paragraph"):
         label = _NOTE.match(sentences[0].text)
         if label and 0 < (number := int(label[0].translate(LOWERED))) <= len(marks):
