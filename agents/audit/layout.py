@@ -169,7 +169,7 @@ def _assertion(words: Words, start: int, end: int, marks: list[Mark]) -> Asserti
 def _sentence(words: Words) -> Sentence:
     styled = StyledText.of(words.text.replace("\n", " "))
     for span in words.spans:
-        if span.kind not in ("label", "link"):
+        if span.kind != "label" and span.kind != "link":
             styled.add(span.kind, span.start, span.end)
     for url in urls_in(styled.text):
         for found in re.finditer(re.escape(url), styled.text):
