@@ -3,6 +3,8 @@
 from agents.analysis.coder import compute
 from agents.analysis.illustrating import illustrate
 from agents.analysis.tables import load_tables, profile_tables
+from agents.asking.brief import Brief
+from agents.asking.plan import Approach, Plan, Section
 from agents.concurrency import together
 from agents.config import Config
 from agents.errors import BadReply, FootnoteError, LimitExceeded, ServiceError
@@ -41,9 +43,7 @@ from agents.paper.markup import fenced, inline_markdown
 from agents.paper.paper import Citation, Paper, SignOff
 from agents.pipeline.state import State
 from agents.reading.tables import DataTable
-from agents.run.brief import Brief
-from agents.run.plan import Approach, Plan, Section
-from agents.run.run import Run, current_run
+from agents.run import Run, current_run
 from agents.teams.agent import Turn, build_agent
 from agents.teams.authoring import (
     apply_review,

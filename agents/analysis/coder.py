@@ -15,9 +15,9 @@ from agents.analysis.sandbox import SUMMARIES, sandbox
 from agents.analysis.tables import packed_tables
 from agents.errors import FootnoteError
 from agents.evidence.records import Hit
+from agents.journal.steps import Step, fingerprint
 from agents.llm.actions import Exchange
-from agents.run.records import Step, fingerprint
-from agents.run.run import current_run
+from agents.run import current_run
 from agents.teams.agent import Turn, build_agent
 from agents.teams.tools import make_tool
 

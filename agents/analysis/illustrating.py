@@ -7,7 +7,7 @@ from agents.analysis.coder import programs
 from agents.evidence.records import Passage
 from agents.evidence.store import bm25
 from agents.paper.manuscript import escape_markdown, manuscript_title, split_sections
-from agents.run.run import current_run
+from agents.run import current_run
 from agents.writing.drafting import join_sections
 
 # A name that needs no translation.

@@ -10,10 +10,10 @@ from agents.analysis.profile import names_of, profile
 from agents.errors import NoEvidence
 from agents.evidence.records import Hit
 from agents.evidence.store import bm25
+from agents.journal.steps import Step, fingerprint
 from agents.reading.tables import DataTable
 from agents.research.ranking import in_turns
-from agents.run.records import Step, fingerprint
-from agents.run.run import Run, current_run
+from agents.run import Run, current_run
 
 MOST_TABLES = 8
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from agents.audit.layout import Assertion, Layout
 from agents.audit.quotations import by_code
-from agents.audit.scopes import Scope, ScopedCiter
+from agents.audit.scopes import Remit, ScopedCiter
 from agents.audit.targets import Target
 from agents.checks.findings import Labels
 from agents.checks.statements import Claim, Statement
@@ -58,13 +58,13 @@ class Auditor:
         whole = {"title": layout.title or layout.name, "blocks": layout.blocks, "audited": audited}
         return draft.model_copy(update=whole | {"notes": [*dead, *draft.notes]})
 
-    def _scope(self, assertion: Assertion) -> Scope:
+    def _scope(self, assertion: Assertion) -> Remit:
         cited = self._followed.origins_of(assertion.targets)
         # A reference with no address may be among the chosen sources under any name.
         is_whole = not assertion.is_partly_cited and self._followed.gaps.keys().isdisjoint(
             assertion.targets
         )
-        return Scope(cited, self._followed.origins_of(assertion.nearby), bool(cited) and is_whole)
+        return Remit(cited, self._followed.origins_of(assertion.nearby), bool(cited) and is_whole)
 
     def _settle_by_code(
         self, bare: Sentence, citer: ScopedCiter, cited: frozenset[int], has_failed: bool

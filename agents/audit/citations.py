@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from agents.audit.references import LOWERED, RAISED, YEAR, Entry, References
+from agents.audit.references import LOWERED, RAISED, YEAR, ListedWork, References
 from agents.audit.targets import Mark, Target, Targets
 from agents.reading.authored.pieces import Words
 
@@ -95,7 +95,7 @@ def _is_figure(words: Words, start: int, said: str) -> bool:
     return any(map(str.isdecimal, said)) and not any(map(str.isalpha, said)) and not is_mark
 
 
-def _cited(entry: Entry | None, name: str) -> tuple[Target, ...]:
+def _cited(entry: ListedWork | None, name: str) -> tuple[Target, ...]:
     return entry.targets if entry else (Target(name, gap="audit_no_entry"),)
 
 

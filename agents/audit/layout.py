@@ -7,12 +7,12 @@ from itertools import pairwise
 
 from agents.audit.citations import Citations
 from agents.audit.references import LABEL, References
-from agents.audit.submission import Submission
 from agents.audit.targets import Mark, Target, Targets
 from agents.evidence.urls import urls_in
 from agents.paper.draft import Block, Bullets, Code, Heading, Paragraph, Row, Sentence, Table
 from agents.paper.styles import Style, StyledText
 from agents.reading.authored.pieces import Piece, Span, Words
+from agents.reading.submission import Submission
 from agents.text.sentences import ends_sentence, sentence_spans
 from agents.text.words import count_words
 

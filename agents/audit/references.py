@@ -26,7 +26,7 @@ _LONGEST_ENTRY, _AUTHORS = 120, 30
 
 
 @dataclass
-class Entry:
+class ListedWork:
     """`at` is its place among the pieces. A note that only remarks on something cites nothing."""
 
     at: int
@@ -45,7 +45,7 @@ class References:
     def __init__(self, pieces: Sequence[Piece], targets: Targets) -> None:
         self._targets = targets
         self.pieces: list[Piece] = []
-        self.entries: list[Entry] = []
+        self.entries: list[ListedWork] = []
         self.listed: set[int] = set()
         self._list_level = 0
         self._needs_labels = False
@@ -64,17 +64,17 @@ class References:
     def is_numbered(self) -> bool:
         return any(entry.label.isdecimal() for entry in self.entries)
 
-    def labelled(self, label: str, at: int, is_raised: bool = False) -> Entry | None:
+    def labelled(self, label: str, at: int, is_raised: bool = False) -> ListedWork | None:
         """Footnotes may be numbered afresh on each page, so the next with the label is meant."""
         found = [entry for entry in self.entries if entry.label == label]
         alike = [e for e in found if (self.pieces[e.at].words.text[0] in RAISED) == is_raised]
         found = alike or found
         return next((entry for entry in found if entry.at > at), found[-1] if found else None)
 
-    def anchored(self, name: str) -> Entry | None:
+    def anchored(self, name: str) -> ListedWork | None:
         return next((entry for entry in self.entries if name in entry.anchors), None)
 
-    def by_author(self, authors: str, year: str) -> list[Entry]:
+    def by_author(self, authors: str, year: str) -> list[ListedWork]:
         """The entries of that year which name most of these authors, in full or by initials."""
         names = {fold for word in authors.split() if not word.islower() for fold in words_in(word)}
         dated = re.compile(rf"(?<![\w/]){re.escape(year)}(?![\w/]|-[a-z]\b)")
@@ -138,4 +138,4 @@ class References:
         if is_brief and (targets or is_listed or _BIBLIOGRAPHIC.search(text) or _IBID.match(text)):
             self.listed.add(at)
         if label or is_note or at in self.listed:
-            self.entries.append(Entry(at, label, text, targets, piece.anchors))
+            self.entries.append(ListedWork(at, label, text, targets, piece.anchors))

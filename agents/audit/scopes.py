@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from agents.audit import prompts
-from agents.checks.argument import Line
+from agents.checks.argument import Point
 from agents.checks.citing import Citer
 from agents.checks.findings import Finding
 from agents.checks.rules import verbatim
@@ -15,7 +15,7 @@ _CITED, _FURTHER = 2, 4
 
 
 @dataclass(frozen=True)
-class Scope:
+class Remit:
     """The origins that a claim `cited`, and those that its paragraph did, which come first.
 
     Where it is not `closed`, other sources may make up what the cited ones lack.
@@ -29,7 +29,7 @@ class Scope:
 class ScopedCiter(Citer):
     """`scopes` are by the claims' places."""
 
-    def __init__(self, evidence: Evidence, language: str, scopes: Mapping[int, Scope]) -> None:
+    def __init__(self, evidence: Evidence, language: str, scopes: Mapping[int, Remit]) -> None:
         # No request: whatever the author takes as given is itself to be checked.
         super().__init__(evidence, language, request="")
         self._scopes = scopes
@@ -44,7 +44,7 @@ class ScopedCiter(Citer):
             found += [passage.number for passage in best]
         return found
 
-    def first_look(self, line: Line, cited: Sequence[int]) -> Claim:
+    def first_look(self, line: Point, cited: Sequence[int]) -> Claim:
         scope, text = self._scopes[line.place], line.statement.text
         if not scope.cited:
             claim = super().first_look(line, [])

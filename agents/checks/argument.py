@@ -13,7 +13,7 @@ _CODE_CHARS = 600
 
 
 @dataclass(frozen=True)
-class Line:
+class Point:
     """A sentence or row. `nearby` are the passages that its neighbours cite.
 
     `code` is the start of the code block that follows it, to which it may refer.
@@ -34,7 +34,7 @@ class Line:
 class Argument:
     """`doubted` are the places of the statements that nothing may rest on."""
 
-    lines: Mapping[int, Line] = field(default_factory=dict)
+    lines: Mapping[int, Point] = field(default_factory=dict)
     language: str = "en"
     title: str = ""
     request: str = ""
@@ -54,7 +54,7 @@ class Argument:
         lines = {p: replace(self.lines[p], statement=new) for p, new in wordings.items()}
         return replace(self, lines={**self.lines, **lines}, doubted=self.doubted - set(wordings))
 
-    def most_like(self, place: int) -> list[Line]:
+    def most_like(self, place: int) -> list[Point]:
         """The other statements that share most of this one's words."""
         mine = self.lines[place].statement
         shares = {p: mine.share_in(line.statement.terms) for p, line in self.lines.items()}
@@ -64,7 +64,7 @@ class Argument:
     def show(self, places: Sequence[int], tokens: int) -> str:
         """All of the report if it fits; else these statements' blocks and what is most related."""
         shown = []
-        last: Line | None = None
+        last: Point | None = None
         for line in sorted(self._fitting(places, tokens), key=lambda line: line.place):
             if line.headings and (not last or line.headings != last.headings):
                 shown.append(f"\n## {' > '.join(line.headings)}")
@@ -76,12 +76,12 @@ class Argument:
             last = line
         return "\n".join([f"# {self.title}"] * bool(self.title) + shown).strip()
 
-    def _fitting(self, places: Sequence[int], tokens: int) -> Iterator[Line]:
+    def _fitting(self, places: Sequence[int], tokens: int) -> Iterator[Point]:
         own = [self.lines[place] for place in places]
         blocks = {line.block for line in own}
         words = frozenset().union(*(line.statement.terms for line in own))
 
-        def order(line: Line) -> tuple[float, ...]:
+        def order(line: Point) -> tuple[float, ...]:
             if line.block in blocks:
                 return (0, min(abs(line.place - place) for place in places))
             shared = words & (line.statement.terms | terms_in(" ".join(line.headings)))
@@ -94,8 +94,8 @@ class Argument:
                 yield line
 
 
-def lines_of(blocks: Sequence[Block]) -> dict[int, Line]:
-    lines: dict[int, Line] = {}
+def lines_of(blocks: Sequence[Block]) -> dict[int, Point]:
+    lines: dict[int, Point] = {}
     path: list[Heading] = []
     for index, block in enumerate(blocks):
         if isinstance(block, Heading):
@@ -112,7 +112,7 @@ def lines_of(blocks: Sequence[Block]) -> dict[int, Line]:
             nearby = _cited(sentences[at + 1 :]) + _cited(sentences[:at][::-1]) + _cited(around)
             cells = zip(heads, sentence.cells, strict=False) if isinstance(sentence, Row) else ()
             place = len(lines) + 1
-            lines[place] = Line(
+            lines[place] = Point(
                 place,
                 Statement(sentence.text),
                 sentence,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from copy import deepcopy
 
-from agents.checks.argument import Line
+from agents.checks.argument import Point
 from agents.checks.findings import Finding, Quote
 from agents.evidence.store import Evidence
 from agents.paper.draft import Draft, Row, Sentence
@@ -12,7 +12,7 @@ _KEPT = ("passages", "by_person", "original", "verified_by")
 _FOUND = ("verdict", "quotes", "reason", "kind", "workings", "rests_on", "from_request")
 
 
-def carry_over(lines: Mapping[int, Line], previous: Draft | None, by_person: bool) -> set[int]:
+def carry_over(lines: Mapping[int, Point], previous: Draft | None, by_person: bool) -> set[int]:
     """Give each unchanged sentence what it had, and return the places that need no new check."""
     known: dict[str, list[Sentence]] = {}
     for sentence in previous.sentences if previous else ():

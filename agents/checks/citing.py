@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from agents.checks.argument import Line
+from agents.checks.argument import Point
 from agents.checks.disagreements import rivals
 from agents.checks.figures import declared_scales, figure_doubts, numbers_of
 from agents.checks.findings import Finding
@@ -35,7 +35,7 @@ class Citer:
     def search(self, words: str, limit: int = _HITS) -> list[Exhibit]:
         return self.exhibits(passage.number for passage in self.evidence.search(words, limit))
 
-    def first_look(self, line: Line, cited: Sequence[int]) -> Claim:
+    def first_look(self, line: Point, cited: Sequence[int]) -> Claim:
         """The cited passages, joined or replaced by better ones where they fall short."""
         statement, own, near = line.statement, self.exhibits(cited), self.exhibits(line.nearby)
         claim = Claim(

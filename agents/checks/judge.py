@@ -27,7 +27,7 @@ def _require_basis(schema: dict[str, Any]) -> None:
         field.pop("default", None)
 
 
-class _Reply(BaseModel):
+class _Judged(BaseModel):
     model_config = ConfigDict(json_schema_extra=_require_basis)
 
     @field_validator("*", mode="before")
@@ -44,14 +44,14 @@ class _Reply(BaseModel):
         return " ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
-class LoneRuling(_Reply):
+class LoneRuling(_Judged):
     basis: str = ""
     working: list[str] = []
     why: str = ""
     verdict: Said
 
 
-class Ruling(_Reply):
+class Ruling(_Judged):
     kind: Literal["fact", "assessment", "absence", "remark"] = "fact"
     basis: str = ""
     working: list[str] = []

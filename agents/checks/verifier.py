@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 
-from agents.checks.argument import Argument, Line, lines_of
+from agents.checks.argument import Argument, Point, lines_of
 from agents.checks.assessor import Assessor
 from agents.checks.carrying import carry_over, settled_finding
 from agents.checks.citing import Citer, Search
@@ -125,7 +125,7 @@ class Verifier:
                 self._passed[_key(examination.argument.lines, place)] = found
 
     def _open(
-        self, title: str, lines: dict[int, Line], settled: set[int], citer: Citer | None = None
+        self, title: str, lines: dict[int, Point], settled: set[int], citer: Citer | None = None
     ) -> tuple[Examination, dict[int, int]]:
         citer = citer or Citer(self.evidence, self.language, self.request)
         fresh = [line for place, line in lines.items() if place not in settled and _is_claim(line)]
@@ -200,20 +200,20 @@ class Verifier:
             draft.notes.append(no_judge)
 
 
-def _is_claim(line: Line) -> bool:
+def _is_claim(line: Point) -> bool:
     return bool(line.cells) or is_claim(line.sentence.text, cited=bool(line.sentence.passages))
 
 
-def _key(lines: Mapping[int, Line], place: int) -> tuple[str, ...]:
+def _key(lines: Mapping[int, Point], place: int) -> tuple[str, ...]:
     """A statement with its citations and its paragraph, which is all that a plain fact leans on."""
     line = lines[place]
     block = (other.statement.text for other in lines.values() if other.block == line.block)
     return (line.statement.text, str(line.sentence.passages), *block)
 
 
-def _twins(lines: Sequence[Line]) -> dict[int, int]:
+def _twins(lines: Sequence[Point]) -> dict[int, int]:
     """Each statement that says what a later one says, as a summary does, with that one."""
-    last: dict[tuple[str, ...], Line] = {}
+    last: dict[tuple[str, ...], Point] = {}
     twins = {}
     for line in reversed(lines):
         other = last.setdefault(line.statement.tokens, line)
@@ -224,7 +224,7 @@ def _twins(lines: Sequence[Line]) -> dict[int, int]:
     return twins
 
 
-def _can_go(line: Line, finding: Finding) -> bool:
+def _can_go(line: Point, finding: Finding) -> bool:
     """A table or an argument would be worse for a hole in it than for a mark."""
     return finding.verdict == "contradicted" and finding.kind == "fact" and not line.cells
 

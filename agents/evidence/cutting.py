@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from agents.evidence.records import Page, Part
+from agents.evidence.records import Page, Segment
 from agents.text.sentences import split_sentences
 from agents.text.words import count_words
 
@@ -33,7 +33,7 @@ class _Piece(NamedTuple):
     joint: str = "\n\n"
 
 
-def cut(page: Page) -> list[Part]:
+def cut(page: Page) -> list[Segment]:
     """Passages of about 100 to 180 words, in reading order, each with its heading.
 
     None spans two sections or two pages of a PDF, so a short section is a short passage.
@@ -41,7 +41,7 @@ def cut(page: Page) -> list[Part]:
     return list(passages(page))
 
 
-def cut_shared(page: Page) -> list[Part]:
+def cut_shared(page: Page) -> list[Segment]:
     """The same for a web page, which runs on one subject read alike and then hold only once."""
     return list(_cut_kept(page)) if len(page.text) < LONGEST_KEPT else cut(page)
 
@@ -49,10 +49,10 @@ def cut_shared(page: Page) -> list[Part]:
 _cut_kept = lru_cache(maxsize=128)(cut)
 
 
-def passages(page: Page) -> Iterator[Part]:
+def passages(page: Page) -> Iterator[Segment]:
     """`cut`, a passage at a time."""
     lead = ""
-    held: Part | None = None  # The last passage, to which a table's footnotes may yet be added.
+    held: Segment | None = None  # The last passage, to which a table's footnotes may yet be added.
     for before, part, following in zip(
         [None, *page.parts], page.parts, [*page.parts[1:], None], strict=False
     ):
@@ -66,19 +66,19 @@ def passages(page: Page) -> Iterator[Part]:
             if held:
                 yield held
             marked = f"{OCR_MARK}\n\n{text}" if part.ocr else text
-            held = Part(text=marked, page=part.page, heading=part.heading, ocr=part.ocr)
+            held = Segment(text=marked, page=part.page, heading=part.heading, ocr=part.ocr)
     if held:
         yield held
 
 
-def _is_note(text: str, part: Part, before: Part | None) -> bool:
+def _is_note(text: str, part: Segment, before: Segment | None) -> bool:
     """Whether text is a short remark under a table."""
     if not before or before.caption is None or _size(text) > LEAD_IN:
         return False
     return (before.page, before.heading) == (part.page, part.heading)
 
 
-def _leads_into(text: str, part: Part, following: Part | None) -> bool:
+def _leads_into(text: str, part: Segment, following: Segment | None) -> bool:
     """Whether text says too little alone: a bare heading, or the lines above a table."""
     if not following or following.page != part.page or _size(text) > LEAD_IN:
         return False
@@ -88,7 +88,7 @@ def _leads_into(text: str, part: Part, following: Part | None) -> bool:
     return last == part.text and bool(part.heading) and part.heading.endswith(last)
 
 
-def _table(part: Part, lead: str) -> Iterator[str]:
+def _table(part: Segment, lead: str) -> Iterator[str]:
     caption = _paragraphs(part.caption or "")
     rows = [piece for row in _paragraphs(part.text) for piece in _pieces(row)]
     is_small = sum(row.size for row in rows) <= MOST_WHOLE

@@ -37,7 +37,7 @@ class Details(Record):
     assignee: str = ""
 
 
-class Part(Record):
+class Segment(Record):
     """A stretch of text, with paragraphs set apart by blank lines, and its page in a PDF.
 
     `heading` is the path of the headings above it, as in "Backup > SQL dump". A table has a
@@ -60,7 +60,7 @@ class Page(Record):
 
     url: str = ""
     title: str = ""
-    parts: tuple[Part, ...]
+    parts: tuple[Segment, ...]
     details: Details = Details()
     links: tuple[str, ...] = ()
     anchors: tuple[tuple[str, str], ...] = ()

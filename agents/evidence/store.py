@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
 
-from agents.evidence.records import Chart, Details, Origin, Part, Passage
+from agents.evidence.records import Chart, Details, Origin, Passage, Segment
 from agents.evidence.urls import identities
 from agents.text.words import terms
 
@@ -152,7 +152,7 @@ class Evidence:
         self,
         url: str,
         title: str,
-        parts: Iterable[Part],
+        parts: Iterable[Segment],
         details: Details,
         chart: Chart | None = None,
         fetched_at: datetime | None = None,

@@ -18,7 +18,7 @@ from agents.web.pace import RequestLimit
 if TYPE_CHECKING:
     from langgraph.graph import StateGraph
 
-    from agents.run.plan import Plan
+    from agents.asking.plan import Plan
 
 # A release that adds to the API raises the first. Only one that breaks it raises the second.
 API_VERSION, OLDEST_API_VERSION = 1, 1

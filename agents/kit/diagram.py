@@ -15,7 +15,7 @@ from grandalf.graphs import Edge, Graph, Vertex
 from grandalf.layouts import SugiyamaLayout
 
 from agents.kit.contracts import Strategy
-from agents.pipeline.watching import team_in
+from agents.kit.graphs import team_in
 
 logger = logging.getLogger(__name__)
 
@@ -29,14 +29,14 @@ Point = tuple[float, float]
 
 
 @dataclass
-class Box:
+class NodeBox:
     """A node, or a team with its members. `centre` counts from the corner of what holds it.
 
     `slack` is how far the longest box of its rank reaches beyond it.
     """
 
     name: str
-    members: list["Box"] = field(default_factory=list)
+    members: list["NodeBox"] = field(default_factory=list)
     arrows: list["Arrow"] = field(default_factory=list)
     width: float = 0
     height: float = 0
@@ -50,8 +50,8 @@ class Box:
 
 @dataclass
 class Arrow:
-    tail: Box
-    head: Box
+    tail: NodeBox
+    head: NodeBox
     both_ways: bool
     bends: list[Point] = field(default_factory=list)
 
@@ -88,12 +88,12 @@ def draw(graph: Any, title: str) -> str:
     )
 
 
-def _read(name: str, graph: Any) -> Box:
+def _read(name: str, graph: Any) -> NodeBox:
     boxes = {}
     for node, spec in graph.nodes.items():
         inner = team_in(spec.runnable)
         if not node.startswith("__"):
-            boxes[node] = _read(node, inner) if inner else Box(node)
+            boxes[node] = _read(node, inner) if inner else NodeBox(node)
 
     links = sorted(graph.edges)
     links += [(tail, head) for tails, head in sorted(graph.waiting_edges) for tail in tails]
@@ -113,7 +113,7 @@ def _read(name: str, graph: Any) -> Box:
             tail, head = (early, late) if forward else (late, early)
             if forward or back:
                 arrows.append(Arrow(boxes[tail], boxes[head], forward and back))
-    return Box(name, [boxes[node] for node in order], arrows)
+    return NodeBox(name, [boxes[node] for node in order], arrows)
 
 
 class _View:
@@ -128,7 +128,7 @@ class _View:
         self.path = path
 
 
-def _arranged(box: Box, sideways: bool) -> Box:
+def _arranged(box: NodeBox, sideways: bool) -> NodeBox:
     box.width, box.height = len(box.label) * LETTER + 2 * PADDING, BOX_HEIGHT
     if not box.members:
         return box
@@ -179,12 +179,12 @@ def _lay_out(piece: Any, vertices: list[Any], edges: list[Any]) -> None:
     layout.draw()
 
 
-def _contents(team: Box, sideways: bool) -> str:
+def _contents(team: NodeBox, sideways: bool) -> str:
     arrows = "".join(_arrow(arrow, sideways) for arrow in team.arrows)
     return arrows + "".join(_box(member, team.name, sideways) for member in team.members)
 
 
-def _box(box: Box, team: str, sideways: bool) -> str:
+def _box(box: NodeBox, team: str, sideways: bool) -> str:
     x, y = box.centre[0] - box.width / 2, box.centre[1] - box.height / 2
     if box.members:
         kind, outline = "team", 'rx="10" stroke-dasharray="3 3"'
@@ -209,7 +209,7 @@ def _arrow(arrow: Arrow, sideways: bool) -> str:
     # An arrow that leads back keeps clear of those that lead on.
     aside = 0 if sign > 0 else 9
 
-    def port(box: Box, way: int) -> Point:
+    def port(box: NodeBox, way: int) -> Point:
         x, y = box.centre
         return (
             x + way * dx * box.width / 2 + abs(dy) * aside,

@@ -18,7 +18,7 @@ HIDDEN_TOKENS = 15
 
 
 @dataclass
-class Call:
+class ModelCall:
     messages: list[Json]
     max_tokens: int
     schema: Json | None = None
@@ -40,7 +40,7 @@ class Call:
 
 
 @dataclass
-class Reply:
+class Completion:
     """Each of the `calls` is `{name, args}`, with an `echo` if the server sent more with it."""
 
     text: str = ""

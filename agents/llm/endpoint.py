@@ -11,7 +11,7 @@ from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
 from agents.config import Config
-from agents.llm.calls import Call, Json, Reply
+from agents.llm.calls import Completion, Json, ModelCall
 from agents.llm.failures import OutOfRoom, explain
 from agents.llm.replies import read_json
 from agents.web.network import client_options
@@ -61,22 +61,22 @@ class Endpoint:
         self._window = int(min(tokens, self.window))
         self._window_until = time.monotonic() + WINDOW_SECONDS
 
-    def learn_length(self, call: Call) -> None:
+    def learn_length(self, call: ModelCall) -> None:
         self._longest_prompt = max(self._longest_prompt, call.size)
         self._longest_call = max(self._longest_call, call.total)
 
-    def has_taken(self, call: Call) -> bool:
+    def has_taken(self, call: ModelCall) -> bool:
         """Whether it has answered a prompt this long, and one this long with its reply's cap."""
         return call.size <= self._longest_prompt and call.total <= self._longest_call
 
-    def learn_thinking(self, call: Call, reply: Reply) -> None:
+    def learn_thinking(self, call: ModelCall, reply: Completion) -> None:
         """Make room for a model that thinks, and more if this call's room was not enough."""
         if reply.has_thought:
             needed = 4 * call.thinking_tokens if reply.cut_off else 0
             room = max(self.thinking_tokens, needed, FIRST_THINKING)
             self.thinking_tokens = min(room, MOST_THINKING)
 
-    async def attempt(self, call: Call, setting: str) -> Reply:
+    async def attempt(self, call: ModelCall, setting: str) -> Completion:
         by_responses = bool(call.tools) and "chat_tools" in self.refuses
         body, used = self._body(call)
         try:
@@ -88,10 +88,12 @@ class Endpoint:
             used |= {"responses" if by_responses else "chat_tools"} if call.tools else set()
             failure = explain(error, self.model, setting, used)
             if isinstance(failure, OutOfRoom):
-                return Reply(cut_off=True, output_tokens=call.max_tokens + call.thinking_tokens)
+                return Completion(
+                    cut_off=True, output_tokens=call.max_tokens + call.thinking_tokens
+                )
             raise failure from None
 
-    def _body(self, call: Call) -> tuple[Json, set[str]]:
+    def _body(self, call: ModelCall) -> tuple[Json, set[str]]:
         """The request, and the features in it that a server may refuse."""
         used = {"max_tokens", "temperature"} - self.refuses
         cap = "max_tokens" if "max_tokens" in used else "max_completion_tokens"
@@ -112,10 +114,10 @@ class Endpoint:
             body["tool_choice"] = "required" if is_required else "auto"
         return body, used
 
-    async def _chat_call(self, call: Call, body: Json) -> Reply:
+    async def _chat_call(self, call: ModelCall, body: Json) -> Completion:
         # LangChain's messages would drop the fields that some servers need back and rename the
         # cap, and one for each streamed token costs more CPU than all else that a run does.
-        reply, finished, due = Reply(), False, 0.0
+        reply, finished, due = Completion(), False, 0.0
         stream = {"stream": True, "stream_options": {"include_usage": True}} if call.on_text else {}
         async with self._chat.async_client.with_streaming_response.create(
             model=self.model, messages=[], extra_body=body, **stream
@@ -134,7 +136,7 @@ class Endpoint:
             raise ValueError("the reply broke off before its end")
         return reply
 
-    async def _respond(self, call: Call, body: Json) -> Reply:
+    async def _respond(self, call: ModelCall, body: Json) -> Completion:
         """The same call through the Responses API, for a model that takes tools only there."""
         options = {name: body[name] for name in ("tools", "tool_choice")}
         options["max_completion_tokens"] = call.max_tokens + call.thinking_tokens
@@ -149,7 +151,7 @@ class Endpoint:
             calls.append({"name": broken["name"] or "", "args": args})
         reason = (message.response_metadata.get("incomplete_details") or {}).get("reason")
         usage = message.usage_metadata
-        return Reply(
+        return Completion(
             text=str(message.text),
             calls=calls,
             cut_off=reason == "max_output_tokens",

@@ -60,7 +60,7 @@ class Filtered(BadReply):
     """A content filter refused the prompt, or stopped the reply."""
 
 
-class Refused(ServiceError):
+class UnsupportedFeature(ServiceError):
     """The server does not take a feature that the request used."""
 
     def __init__(self, message: str, feature: str) -> None:
@@ -109,9 +109,9 @@ def explain(error: Exception, model: str, setting: str, used: set[str]) -> Servi
     if status in (400, 404, 422, 500, 501):
         for feature, pattern in FEATURES.items():
             if feature in used and pattern.search(said):
-                return Refused(message, feature)
+                return UnsupportedFeature(message, feature)
     if status in (404, 405) and "responses" in used:
-        return Refused(message, "tools")
+        return UnsupportedFeature(message, "tools")
     if status == 404:
         return ServiceError(f"{message} Check {setting} and OPENAI_BASE_URL.", fatal=True)
     if status in (400, 422):

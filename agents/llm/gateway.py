@@ -6,15 +6,15 @@ from typing import Any, Literal, TypeVar
 
 from agents.config import Config
 from agents.errors import BadReply, FootnoteError, ServiceError
-from agents.llm.calls import Call, Reply
+from agents.journal.journal import Journal
+from agents.journal.prices import cost_of, window_of
+from agents.journal.steps import Step
+from agents.llm.calls import Completion, ModelCall
 from agents.llm.endpoint import Endpoint, endpoint_for
-from agents.llm.failures import Filtered, Overflow, Refused, Rejected
-from agents.llm.prices import cost_of, window_of
+from agents.llm.failures import Filtered, Overflow, Rejected, UnsupportedFeature
 from agents.llm.replies import without_thoughts
 from agents.llm.tokens import estimate_tokens
 from agents.llm.windows import SMALLEST_WINDOW, window_after_cut, window_after_refusal
-from agents.run.journal import Journal
-from agents.run.records import Step
 from agents.web.queues import fair_queue
 from agents.web.retry import retrying
 
@@ -83,8 +83,8 @@ class Gateway:
 
     async def ask(
         self,
-        build: Callable[[str], Call],
-        read: Callable[[Reply], T],
+        build: Callable[[str], ModelCall],
+        read: Callable[[Completion], T],
         agent: str,
         salt: object = "",
     ) -> T:
@@ -101,7 +101,7 @@ class Gateway:
             call.thinking_tokens = self.thinking_tokens
             try:
                 answer = await self._once(call, read, agent, salt)
-            except Refused as refusal:
+            except UnsupportedFeature as refusal:
                 if refusal.feature in given_up:
                     raise
                 given_up.add(refusal.feature)
@@ -131,7 +131,7 @@ class Gateway:
                     )
                 return answer
 
-    def _shrink(self, call: Call, error: ServiceError) -> bool:
+    def _shrink(self, call: ModelCall, error: ServiceError) -> bool:
         """Try a smaller window, if the prompt's length can be what the server refused.
 
         Overflow has no common wording, so that holds for any prompt longer than all it has taken.
@@ -149,7 +149,9 @@ class Gateway:
         )
         return self._window >= SMALLEST_WINDOW * 4 // 5
 
-    async def _once(self, call: Call, read: Callable[[Reply], T], agent: str, salt: object) -> T:
+    async def _once(
+        self, call: ModelCall, read: Callable[[Completion], T], agent: str, salt: object
+    ) -> T:
         async def make(step: Step) -> T:
             async with self._reserved(call):
                 reply = await retrying(
@@ -172,7 +174,7 @@ class Gateway:
         step = Step("model", self.name, agent, input=asked)
         return await (self._journal.once(step, make, salt) if self._journal else make(step))
 
-    def _learn(self, call: Call, reply: Reply) -> None:
+    def _learn(self, call: ModelCall, reply: Completion) -> None:
         """Take in what a reply shows of the model, and raise if the reply cannot stand."""
         endpoint = self.endpoint
         if reply.filtered:
@@ -184,13 +186,13 @@ class Gateway:
         if reply.cut_off and reply.has_thought and self.thinking_tokens > call.thinking_tokens:
             raise _NeedsRoom("Thinking took up the room for the reply.")
 
-    def _reserved(self, call: Call) -> AbstractAsyncContextManager[None]:
+    def _reserved(self, call: ModelCall) -> AbstractAsyncContextManager[None]:
         if not self._journal:
             return nullcontext()
         written = call.max_tokens + call.thinking_tokens
         return self._journal.budget.reserve(self.name, call.size, written)
 
-    async def _attempt(self, call: Call) -> Reply:
+    async def _attempt(self, call: ModelCall) -> Completion:
         # The slot is held for one attempt, so a call that is backing off blocks no other.
         queue = fair_queue(f"model {self._config.base_url}", self.parallel)
         async with queue.slot(self._journal.owner if self._journal else ""):

@@ -9,13 +9,13 @@ from pydantic import BaseModel, ValidationError
 
 from agents.config import Config
 from agents.errors import BadReply, ConfigError
+from agents.journal.journal import Journal
 from agents.llm import actions
-from agents.llm.calls import Call, Json, Reply
+from agents.llm.calls import Completion, Json, ModelCall
 from agents.llm.failures import Filtered
 from agents.llm.gateway import Gateway, Role
 from agents.llm.replies import clip_to, lean_schema, read_json, without_last, without_thoughts
 from agents.llm.tokens import estimate_tokens
-from agents.run.journal import Journal
 from agents.text.sentences import ends_sentence, split_sentences
 
 T = TypeVar("T")
@@ -63,13 +63,13 @@ class Model:
     ) -> str:
         """Return prose. Each `variant` above zero is a fresh and more varied answer."""
 
-        def build(shown: Sequence[str], complaint: str) -> Call:
+        def build(shown: Sequence[str], complaint: str) -> ModelCall:
             call = self._call(instructions, shown, f"{task}\n{complaint}".strip(), max_tokens)
             call.temperature = 0.8 if variant else call.temperature
             call.on_text = (lambda text: on_text(without_thoughts(text))) if on_text else None
             return call
 
-        def read(reply: Reply) -> str:
+        def read(reply: Completion) -> str:
             if reply.cut_off and reply.text and not ends_sentence(reply.text):
                 unfinished = split_sentences(reply.text.splitlines()[-1])[-1:] or [""]
                 reply.text = reply.text.removesuffix(unfinished[0]).strip()
@@ -97,11 +97,11 @@ class Model:
         """Return an instance of `schema`. Name its fields in the prompt: not all models see it."""
         shape = lean_schema(schema)
 
-        def build(shown: Sequence[str], complaint: str) -> Call:
+        def build(shown: Sequence[str], complaint: str) -> ModelCall:
             wanted = f"{task}\n{complaint}".strip()
             return self._json_call(shape, instructions, shown, wanted, max_tokens, agent)
 
-        def read(reply: Reply) -> Any:
+        def read(reply: Completion) -> Any:
             try:
                 value = schema.model_validate(clip_to(self._json(reply, agent), shape))
             except ValidationError as error:
@@ -137,7 +137,7 @@ class Model:
         def by_schema() -> bool:
             return "tools" in self._gateway.endpoint.refuses
 
-        def build(shown: Sequence[actions.Exchange], complaint: str) -> Call:
+        def build(shown: Sequence[actions.Exchange], complaint: str) -> ModelCall:
             offer = actions.menu(tools, must_call) if by_schema() else json.dumps(tools)
             room = self.room(max_tokens) - estimate_tokens(instructions + offer)
             asked = _shorten(task, int(room * TASK_SHARE) if shown else room)
@@ -157,7 +157,7 @@ class Model:
             shape = actions.choice_schema(tools, must_call)
             return self._json_call(shape, menu, (), wanted, max_tokens, agent)
 
-        def read(reply: Reply) -> list[Any]:
+        def read(reply: Completion) -> list[Any]:
             text, calls = reply.text, reply.calls
             if by_schema():
                 text, calls = "", actions.read_choice(self._json(reply, agent), tools)
@@ -187,7 +187,7 @@ class Model:
                 refusal = error
         raise refusal
 
-    def _json(self, reply: Reply, agent: str) -> Any:
+    def _json(self, reply: Completion, agent: str) -> Any:
         value = read_json(reply.text)
         # Some models end whole JSON with tabs until the cap, and lose only a closing brace.
         if not reply.cut_off or reply.text.endswith(("}", "]")):
@@ -203,7 +203,7 @@ class Model:
         task: str,
         max_tokens: int,
         agent: str,
-    ) -> Call:
+    ) -> ModelCall:
         endpoint = self._gateway.endpoint
         if "schema" in endpoint.refuses or endpoint.ignores_schemas:
             self._gateway.report(f"{self.name} keeps to no JSON schema, so prompts show it.", agent)
@@ -212,7 +212,9 @@ class Model:
         call.schema = shape
         return call
 
-    def _call(self, instructions: str, context: Sequence[str], task: str, max_tokens: int) -> Call:
+    def _call(
+        self, instructions: str, context: Sequence[str], task: str, max_tokens: int
+    ) -> ModelCall:
         room = self.room(max_tokens) - estimate_tokens(instructions)
         # The first item of context is worth more than the middle of an overlong task.
         first = min(estimate_tokens(context[0]), room // 2) if context else 0
@@ -229,7 +231,7 @@ class Model:
             {"role": "system", "content": instructions},
             {"role": "user", "content": "\n\n".join([*reversed(kept), task])},
         ]
-        return Call(messages, self._gateway.reply_cap(max_tokens))
+        return ModelCall(messages, self._gateway.reply_cap(max_tokens))
 
 
 def _shorten(text: str, tokens: int) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from agents.llm.calls import Call, Reply
+from agents.llm.calls import Completion, ModelCall
 
 SMALLEST_WINDOW = 1024
 # No tokenizer gets more than this many characters into a token, over a whole prompt.
@@ -11,7 +11,7 @@ MOST_CHARACTERS_A_TOKEN = 7
 LEAST_LEFT = 900
 
 
-def window_after_refusal(call: Call, words: str) -> int:
+def window_after_refusal(call: ModelCall, words: str) -> int:
     """The limit that the server's words name, or else two thirds of what it refused."""
     size = call.total
     numbers = (int(digits.replace(",", "")) for digits in re.findall(r"\d[\d,]{3,8}", words))
@@ -19,7 +19,7 @@ def window_after_refusal(call: Call, words: str) -> int:
     return max(max(limits, default=size * 2 // 3), SMALLEST_WINDOW)
 
 
-def window_after_cut(call: Call, reply: Reply) -> int | None:
+def window_after_cut(call: ModelCall, reply: Completion) -> int | None:
     """The window of a server whose usage shows that it read only a part of the prompt."""
     read = reply.input_tokens
     if read < LEAST_LEFT or call.size < 1.25 * read:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from agents.errors import ServiceError
 from agents.evidence.records import Hit
-from agents.mcp.records import PREFIX
+from agents.journal.steps import fingerprint
+from agents.mcp.specs import PREFIX
 from agents.reading.structured import read_json
-from agents.run.records import fingerprint
 
 if TYPE_CHECKING:
     from mcp.types import CallToolResult

@@ -11,7 +11,7 @@ import anyio
 
 from agents.config import Config
 from agents.errors import ConfigError, ServiceError
-from agents.mcp.records import Server, ToolSpec
+from agents.mcp.specs import Server, ToolSpec
 from agents.web import network, wire
 
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ import re
 from typing import Any, ClassVar
 
 from agents.evidence.records import Hit, Query
+from agents.journal.steps import fingerprint
 from agents.kit.contracts import API_VERSION, Source
 from agents.kit.registry import Entry
-from agents.mcp.records import PREFIX, ToolSpec
 from agents.mcp.results import hits_in
 from agents.mcp.session import Session
-from agents.run.records import fingerprint
+from agents.mcp.specs import PREFIX, ToolSpec
 
 LONGEST_FUNCTION_NAME, LONGEST_DESCRIPTION = 64, 1000
 

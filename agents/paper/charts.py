@@ -36,7 +36,7 @@ Labels = list[tuple[float, str]]
 
 
 @dataclass(frozen=True)
-class Frame:
+class PlotArea:
     """The plot's rectangle. When `sideways`, values run to the right and x runs downwards."""
 
     left: float
@@ -81,7 +81,7 @@ def chart_svg(chart: Chart) -> str:
     right = max(12, min(60, _width(foot[-1][1]) / 2)) if foot and foot[-1][0] == 1 else 12
     row = min(80, max(LINE + 6, 12 * len(series) + 10))
     height = row * len(side) if sideways else PLOT_HEIGHT
-    frame = Frame(left, top + 12, WIDTH - left - right, height, sideways)
+    frame = PlotArea(left, top + 12, WIDTH - left - right, height, sideways)
 
     for tick in scale.ticks:
         line = frame.path((0, scale.share(tick)), (1, scale.share(tick)))
@@ -162,7 +162,7 @@ def _legend(chart: Chart) -> tuple[list[str], float]:
     return parts, y + 16
 
 
-def _foot_labels(frame: Frame, labels: Labels, y: float) -> Iterator[str]:
+def _foot_labels(frame: PlotArea, labels: Labels, y: float) -> Iterator[str]:
     """Every label if there is room, else every second, every third and so on."""
     if not labels:
         return
@@ -180,7 +180,7 @@ def _foot_labels(frame: Frame, labels: Labels, y: float) -> Iterator[str]:
 
 
 def _bars(
-    frame: Frame, scale: Scale, points: list[tuple[float, float]], offset: float, slot: float
+    frame: PlotArea, scale: Scale, points: list[tuple[float, float]], offset: float, slot: float
 ) -> Iterator[str]:
     zero = scale.share(0)
     for place, value in filter(_is_known, points):
@@ -191,7 +191,7 @@ def _bars(
 
 
 def _trace(
-    frame: Frame, scale: Scale, points: list[tuple[float, float]], index: int, joined: bool
+    frame: PlotArea, scale: Scale, points: list[tuple[float, float]], index: int, joined: bool
 ) -> Iterator[str]:
     ordered = sorted((point for point in points if math.isfinite(point[0])), key=lambda p: p[0])
     for known, stretch in groupby(ordered, _is_known):

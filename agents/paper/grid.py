@@ -14,7 +14,7 @@ _NO_VALUE = re.compile(r"[-–—]?|n[/.]?[am]\.?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Grid:
+class PrintedTable:
     """`numeric` says which columns align right. `source` goes under the table, if it is set."""
 
     header: list[Sentence]
@@ -27,14 +27,14 @@ class Grid:
         return any(cell.text for cell in self.header)
 
 
-def grid_of(table: Table) -> Grid:
+def grid_of(table: Table) -> PrintedTable:
     """The table's own cells. One that is doubted by itself carries the row's verdict."""
     header = [
         Sentence(text=name, styles=table.header_styles.get(place, []))
         for place, name in enumerate(table.header)
     ]
     columns = [[row.cells[place] for row in table.rows] for place in range(len(header))]
-    return Grid(header, [*map(_cells, table.rows)], [*map(_is_numeric, columns)])
+    return PrintedTable(header, [*map(_cells, table.rows)], [*map(_is_numeric, columns)])
 
 
 def evidence_of(row: Row) -> Sentence:

@@ -65,7 +65,7 @@ class Wording:
 
 
 @dataclass
-class Line:
+class InlineText:
     """Styled text, with the offsets at which markers and line breaks stood."""
 
     wording: Wording
@@ -120,7 +120,9 @@ def spans_outside_code(line: StyledText, language: str) -> list[tuple[int, int]]
     return sentence_spans(masked, language)
 
 
-def read_line(tokens: Sequence[Token], wording: Wording, known: Container[int] | None) -> Line:
+def read_line(
+    tokens: Sequence[Token], wording: Wording, known: Container[int] | None
+) -> InlineText:
     """`known` holds the passages that exist. In a person's line, any other marker is text."""
     cited: list[list[int]] = []
 
@@ -139,7 +141,7 @@ def read_line(tokens: Sequence[Token], wording: Wording, known: Container[int] |
         text = text.sub(_MARKER_GROUP, lambda group: CITED * group[1].count(CITED))
         text = text.sub(_BETWEEN_MARKERS, "")
     text = wording.unlinked(text.translate(UNSHIELD))
-    line, done = Line(wording), 0
+    line, done = InlineText(wording), 0
     for place in _PLACES.finditer(text.text):
         piece, done = text[done : place.start()], place.end()
         # The marker took the space before it: "as [P1]shown", or "Done. [P1]Next".

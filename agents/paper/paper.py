@@ -24,7 +24,7 @@ from agents.paper.draft import (
     Table,
     sentences_in,
 )
-from agents.paper.grid import Grid, evidence_of, grid_of
+from agents.paper.grid import PrintedTable, evidence_of, grid_of
 from agents.paper.letterhead import Letterhead
 from agents.paper.plain import one_line, plain_lines, plain_value
 from agents.paper.styles import Style
@@ -213,12 +213,12 @@ class Paper(BaseModel):
             if (word := claim.verified_by)
         ]
 
-    def grid(self, table: Table) -> Grid:
+    def grid(self, table: Table) -> PrintedTable:
         """A table with its citations: under it if all rows share them, else in a last column."""
         grid, evidence = grid_of(table), [evidence_of(row) for row in table.rows]
         cited = {tuple(self.cite(row.passages)) for row in evidence}
         if len(cited) > 1 or any(map(self.marks, evidence)):
-            return Grid(
+            return PrintedTable(
                 [*grid.header, Sentence(text=self.label("source"))],
                 [[*cells, last] for cells, last in zip(grid.rows, evidence, strict=True)],
                 [*grid.numeric, False],

@@ -18,7 +18,7 @@ from agents.paper.draft import (
     Sentence,
     Table,
 )
-from agents.paper.inline import Line, Wording, read_line
+from agents.paper.inline import InlineText, Wording, read_line
 from agents.paper.markup import LANGUAGE, MARKDOWN, TYPED_MARKDOWN
 from agents.paper.mending import is_reference_heading, mend
 from agents.paper.styles import Style, StyledText
@@ -64,7 +64,7 @@ class Parser:
                     self.blocks += self._figures(token)
         return self.title, self.blocks
 
-    def _line(self, token: Token) -> Line:
+    def _line(self, token: Token) -> InlineText:
         return read_line(token.children or [], self.wording, self.passages)
 
     def _heading(self, level: int, words: Sentence) -> None:
@@ -114,7 +114,7 @@ class Parser:
                 self.blocks += self._figures(token)
 
     def _table(self, tokens: Iterator[Token]) -> None:
-        lines: list[list[Line]] = []
+        lines: list[list[InlineText]] = []
         for token in tokens:
             if token.type == "tr_open":
                 lines.append([])

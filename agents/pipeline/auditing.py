@@ -25,7 +25,7 @@ from agents.pipeline import review
 from agents.pipeline.gathering import Gathering
 from agents.pipeline.state import PipelineState
 from agents.pipeline.watching import working
-from agents.run.run import Run, current_run
+from agents.run import Run, current_run
 from agents.text.labels import ENGLISH, labels_for
 
 

@@ -6,12 +6,12 @@ from typing import Any, Literal
 from langgraph.types import Command
 from pydantic import BaseModel, Field, create_model
 
+from agents.asking.brief import Brief
+from agents.asking.plan import Plan
 from agents.errors import BadReply
+from agents.journal.steps import fingerprint
 from agents.pipeline.state import PipelineState
-from agents.run.brief import Brief
-from agents.run.plan import Plan
-from agents.run.records import fingerprint
-from agents.run.run import Run, current_run
+from agents.run import Run, current_run
 from agents.teams.planning import announce, propose_plan
 from agents.text.labels import ENGLISH, labels_for
 from agents.text.language import LANGUAGES

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from agents.asking.changes import Changes
 from agents.checks.verifier import Verifier
 from agents.evidence.store import Evidence
+from agents.journal.steps import fingerprint
 from agents.paper.draft import Draft
 from agents.paper.exposure import exposed, without_hidden
-from agents.run.changes import Changes
-from agents.run.records import fingerprint
-from agents.run.run import Run
+from agents.run import Run
 
 EARLIER = "The report that this follows up"
 

@@ -6,18 +6,18 @@ from typing import Any
 
 from agents.audit.auditor import Followed
 from agents.audit.layout import Assertion, Layout
-from agents.audit.submission import Submission
 from agents.checks.rules import verbatim
 from agents.checks.statements import Statement
 from agents.checks.wording import is_claim
 from agents.concurrency import together
-from agents.evidence.records import Details, Hit, Part, Passage
+from agents.evidence.records import Details, Hit, Passage, Segment
 from agents.evidence.store import Evidence
 from agents.evidence.urls import identity
+from agents.journal.steps import Step
+from agents.reading.submission import Submission
 from agents.research.queries import tidy
 from agents.research.research import ReadArguments
-from agents.run.records import Step
-from agents.run.run import Run
+from agents.run import Run
 from agents.text.words import terms
 
 AGENT = "auditor"
@@ -121,7 +121,7 @@ class Gathering:
         hits = self._files[url]
         if url not in self._indexes:
             self._indexes[url] = Evidence()
-            parts = (Part(text=hit.text, page=hit.page, heading=hit.heading) for hit in hits)
+            parts = (Segment(text=hit.text, page=hit.page, heading=hit.heading) for hit in hits)
             self._indexes[url].add(url, "", parts, Details())
         best = {passage.text for passage in self._indexes[url].search(text, KEPT_HITS)}
         return [hit for hit in hits if hit.text in best] or hits[:1]

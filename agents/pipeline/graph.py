@@ -18,13 +18,13 @@ from langgraph.errors import GraphRecursionError
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from agents.asking.plan import Plan
 from agents.errors import FootnoteError, LimitExceeded
 from agents.pipeline import briefing, reissuing, review, writing
 from agents.pipeline.auditing import audit_graph
 from agents.pipeline.state import PipelineState
 from agents.pipeline.watching import working
-from agents.run.plan import Plan
-from agents.run.run import Run, current_run
+from agents.run import Run, current_run
 
 MOST_STEPS = 200
 

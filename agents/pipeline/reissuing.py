@@ -9,6 +9,7 @@ Each step of a refresh is a node, so that one which runs again sees the evidence
 import asyncio
 import re
 
+from agents.asking.reissue import Reissue
 from agents.checks.statements import Statement
 from agents.errors import FootnoteError
 from agents.paper.amending import inherit
@@ -23,8 +24,7 @@ from agents.refreshing.carrying import absences, carry
 from agents.refreshing.finding import gist_of, unheard_of
 from agents.refreshing.rereading import AGENT, FILE
 from agents.research.ranking import in_turns
-from agents.run.reissue import Reissue
-from agents.run.run import Run, current_run
+from agents.run import Run, current_run
 from agents.teams.workers import look_into
 from agents.text.labels import ENGLISH, labels_for
 

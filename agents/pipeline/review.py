@@ -7,7 +7,9 @@ from typing import Any, Literal, TypedDict
 from langgraph.graph import END
 from langgraph.types import Command, Send
 
+from agents.asking.changes import Changes
 from agents.errors import DeadEnd, FootnoteError, LimitExceeded
+from agents.journal.steps import fingerprint
 from agents.paper.amending import Amendment, amended, inherit, note_places
 from agents.paper.banning import without_banned
 from agents.paper.draft import Draft, Heading
@@ -16,9 +18,7 @@ from agents.paper.paper import tally
 from agents.pipeline import disclosure
 from agents.pipeline.state import PipelineState
 from agents.pipeline.writing import settle_checklist
-from agents.run.changes import Changes
-from agents.run.records import fingerprint
-from agents.run.run import Run, current_run
+from agents.run import Run, current_run
 from agents.teams import revising
 from agents.teams.planning import plain_plan
 from agents.text.labels import ENGLISH

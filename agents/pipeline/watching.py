@@ -10,23 +10,14 @@ from typing import Any
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
 from langgraph.errors import ParentCommand
-from langgraph.graph import StateGraph
-from langgraph.graph.state import CompiledStateGraph
 
-from agents.run.journal import place
-from agents.run.records import fingerprint
-from agents.run.run import current_run
+from agents.journal.journal import place
+from agents.journal.steps import fingerprint
+from agents.kit.graphs import Graph, team_in
+from agents.run import current_run
 from agents.text.storable import storable
 
-Graph = StateGraph[Any, Any, Any, Any]
-
 SHOWN_CHARS = 2000
-
-
-def team_in(runnable: object) -> Graph | None:
-    """The graph of a node that is a team. An agent's own loop is not one."""
-    is_team = isinstance(runnable, CompiledStateGraph) and "model" not in runnable.builder.nodes
-    return runnable.builder if is_team else None  # type: ignore[attr-defined]
 
 
 def watched(graph: Graph, team: str = "") -> Graph:

@@ -6,6 +6,8 @@ from typing import Any
 from langchain_core.messages import HumanMessage
 from langgraph.graph.state import CompiledStateGraph
 
+from agents.asking.brief import Progress
+from agents.asking.plan import Plan, Section
 from agents.concurrency import together
 from agents.errors import BadReply, DeadEnd, LimitExceeded
 from agents.kit.contracts import Strategy
@@ -13,9 +15,7 @@ from agents.llm.replies import without_thoughts
 from agents.paper.manuscript import manuscript_title, manuscript_words, split_sections
 from agents.pipeline.state import PipelineState
 from agents.pipeline.watching import watched
-from agents.run.brief import Progress
-from agents.run.plan import Plan, Section
-from agents.run.run import Run, current_run
+from agents.run import Run, current_run
 from agents.teams.authoring import EDIT, write_report
 from agents.teams.planning import plain_plan, read_given_pages
 from agents.text.words import terms

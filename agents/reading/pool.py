@@ -23,7 +23,7 @@ COMMAND = [sys.executable, "-P", "-m", "agents.reading.worker"]
 IDLE_SECONDS = 30
 
 
-class Worker:
+class ReadingProcess:
     """One reading process, started when first needed and again after it has died."""
 
     def __init__(self) -> None:
@@ -109,7 +109,7 @@ class Pool:
             self.threads += 1
 
     def _serve(self, warm: bool) -> None:
-        worker = Worker()
+        worker = ReadingProcess()
         if warm:
             with suppress(OSError):  # The first file tries again, and reports the failure.
                 worker.start("--warm")
@@ -123,7 +123,7 @@ class Pool:
                         break
         worker.stop()
 
-    def _do(self, worker: Worker, job: Job, data: bytes, future: Future[Reply]) -> None:
+    def _do(self, worker: ReadingProcess, job: Job, data: bytes, future: Future[Reply]) -> None:
         outcome: Reply | Exception | None = None
         if future.set_running_or_notify_cancel():
             try:

@@ -5,17 +5,17 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
+from agents.asking.reissue import Reissue
 from agents.concurrency import together
 from agents.errors import FootnoteError, NoEvidence
-from agents.evidence.records import Hit, Origin, Part, Passage
+from agents.evidence.records import Hit, Origin, Passage, Segment
 from agents.evidence.store import bm25
 from agents.evidence.urls import urls_in
+from agents.journal.steps import Step, fingerprint
 from agents.paper.draft import Draft
 from agents.refreshing.finding import gist, gist_of
 from agents.research.research import ReadArguments
-from agents.run.records import Step, fingerprint
-from agents.run.reissue import Reissue
-from agents.run.run import Run
+from agents.run import Run
 
 AGENT = "refresher"
 FILE, ANSWER, PROFILE, PROGRAM = "doc:", "answer:", "profile:", "python:"
@@ -131,7 +131,7 @@ async def _compute(run: Run, reissue: Reissue, cited: list[Origin]) -> None:
 async def _bring_along(run: Run, origin: Origin, passages: list[Passage]) -> None:
     async def copy(_: Step) -> dict[str, Any]:
         known = run.evidence.last_passage
-        parts = [Part(text=p.text, page=p.page, heading=p.heading) for p in passages]
+        parts = [Segment(text=p.text, page=p.page, heading=p.heading) for p in passages]
         same, copies = run.evidence.add(
             origin.url, origin.title, parts, origin.details, fetched_at=origin.fetched_at
         )

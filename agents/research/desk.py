@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from agents.errors import FootnoteError
 from agents.evidence.records import Hit, Origin, Passage
 from agents.evidence.store import bm25
+from agents.journal.ledger import Ledger
 from agents.llm.tokens import within
 from agents.research.browsing import find_words, start_of
 from agents.research.pages import Pages
-from agents.run.ledger import Ledger
 
 LINKS_SHARE = 0.4
 # What a passage's marker and label add to its text.

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from agents.asking.brief import Item, Progress
 from agents.evidence.records import Note
+from agents.journal.journal import Journal
+from agents.journal.ledger import Ledger
 from agents.llm.tokens import within
 from agents.research.ranking import in_turns
-from agents.run.brief import Item, Progress
-from agents.run.journal import Journal
-from agents.run.ledger import Ledger
 from agents.text.links import ADDRESS, remove_links
 
 KIND_LABELS = {"finding": "", "conflict": "Conflict: ", "gap": "Not found: "}
@@ -35,7 +35,7 @@ class Jotting(BaseModel):
     kind: Literal["finding", "conflict", "gap"] = "finding"
 
 
-class Standing(BaseModel):
+class ItemStatus(BaseModel):
     """A model's word on one item of the checklist."""
 
     item: int

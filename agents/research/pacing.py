@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from agents.errors import ServiceError
+from agents.journal.steps import fingerprint
 from agents.kit.contracts import Source
-from agents.run.records import fingerprint
 from agents.web.pace import Paces, Wait, parse_limits
 from agents.web.queues import fair_queue
 from agents.web.services import metered

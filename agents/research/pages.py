@@ -3,22 +3,20 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from agents.concurrency import stop
 from agents.errors import FootnoteError, UnreadablePage
 from agents.evidence.cutting import cut, cut_shared
-from agents.evidence.records import Chart, Hit, Page, Part, Passage
+from agents.evidence.records import Chart, Hit, Page, Passage, Segment
 from agents.evidence.store import bm25
 from agents.evidence.urls import identity, passes, urls_in
-from agents.mcp.records import PREFIX as MCP
-from agents.run.records import Step
+from agents.journal.steps import Step
+from agents.mcp.specs import PREFIX as MCP
+from agents.research.inquiry import Inquiry
 from agents.web.reader import read_page
 from agents.web.retry import retrying
 from agents.web.walls import wall_in
-
-if TYPE_CHECKING:
-    from agents.run.run import Run
 
 # A page is kept whole, so that an agent can read on in it. Of a book, the closest passages are.
 MOST_PASSAGES, MOST_LINKS = 1000, 400
@@ -29,7 +27,7 @@ PATIENCE = 3.0
 class Pages:
     """A hit that is slow goes on loading while the run works, and an agent can still open it."""
 
-    def __init__(self, run: "Run") -> None:
+    def __init__(self, run: Inquiry) -> None:
         self._run = run
         self._reads: dict[str, asyncio.Task[bool]] = {}
 
@@ -40,7 +38,7 @@ class Pages:
             # Claims about a patent name these facts, so its passage must hold them.
             facts = ", ".join(filter(None, [details.assignee, details.published]))
             text = f"Patent {details.patent_number} ({facts}): {hit.title}. {text}"
-        parts = [Part(text=text, page=hit.page, heading=hit.heading)]
+        parts = [Segment(text=text, page=hit.page, heading=hit.heading)]
         if hit.url.startswith("http"):
             page = Page(title=hit.title, parts=tuple(parts))
             if wall := wall_in(page):
@@ -154,11 +152,11 @@ class Pages:
         return True
 
     def _store(
-        self, hit: Hit, parts: Sequence[Part], agent: str, chart: Chart | None = None
+        self, hit: Hit, parts: Sequence[Segment], agent: str, chart: Chart | None = None
     ) -> list[Passage]:
         run = self._run
         hit = Hit(**run.journal.clean(hit.model_dump()))
-        parts = [Part(**run.journal.clean(vars(part))) for part in parts]
+        parts = [Segment(**run.journal.clean(vars(part))) for part in parts]
         parts = [part for part in parts if part.text.strip()]
         if not parts or run.evidence.is_banned(hit.url, hit.details):
             return []
@@ -177,7 +175,7 @@ def _links(outcome: dict[str, Any]) -> list[Hit]:
     return [Hit(url=url, title=anchor) for url, anchor in pairs]
 
 
-def _closest(parts: list[Part], about: str) -> list[Part]:
+def _closest(parts: list[Segment], about: str) -> list[Segment]:
     if len(parts) <= MOST_PASSAGES:
         return parts
     scores = bm25(about, (part.text for part in parts))

@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from pydantic import Field, create_model
 
 from agents.errors import BadReply
 from agents.kit.contracts import Source
+from agents.research.inquiry import Inquiry
 from agents.text.language import LANGUAGES, detect_language
 from agents.text.words import terms
-
-if TYPE_CHECKING:
-    from agents.run.run import Run
 
 TRANSLATE = "Translate search queries. Reply in JSON: queries, in the order given."
 LONGEST_QUERY = 300
@@ -50,7 +47,7 @@ def opening_queries(topic: str) -> list[str]:
     return tidy([*map(" ".join, sides), topic])
 
 
-def languages_of(run: "Run", source: Source) -> list[str]:
+def languages_of(run: Inquiry, source: Source) -> list[str]:
     """The languages worth searching this source in."""
     if source.category == "documents":
         return run.ledger.document_languages[:2]
@@ -58,7 +55,7 @@ def languages_of(run: "Run", source: Source) -> list[str]:
 
 
 async def translations(
-    run: "Run",
+    run: Inquiry,
     queries: Sequence[str],
     sources: Iterable[Source],
     agent: str,
@@ -81,7 +78,7 @@ async def translations(
     return wordings
 
 
-async def _translate(run: "Run", queries: list[str], language: str, agent: str) -> list[str]:
+async def _translate(run: Inquiry, queries: list[str], language: str, agent: str) -> list[str]:
     count, name = len(queries), LANGUAGES.get(language, language)
     schema = create_model("Queries", queries=(list[str], Field(min_length=count, max_length=count)))
     task = "\n".join(queries) + f"\n\nTranslate each line into {name}."
@@ -90,7 +87,7 @@ async def _translate(run: "Run", queries: list[str], language: str, agent: str) 
             schema, TRANSLATE, task, agent=agent, max_tokens=40 + 60 * count
         )
     except BadReply as error:
-        run.emit("fallback", f"Queries stay untranslated. {error}", agent)
+        run.journal.emit("fallback", f"Queries stay untranslated. {error}", agent)
         return []
     translated = reply.model_dump()["queries"]
     return [(tidy([new]) or [old])[0] for old, new in zip(queries, translated, strict=True)]

@@ -4,29 +4,27 @@ import asyncio
 import math
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from agents.asking.decisions import Decision
 from agents.concurrency import together
 from agents.errors import FootnoteError, NoEvidence
 from agents.evidence.records import Hit, Passage
 from agents.evidence.urls import identity
+from agents.journal.steps import Step
 from agents.llm.replies import lean_schema
 from agents.llm.tokens import within
 from agents.research.desk import Desk, View
+from agents.research.inquiry import Inquiry
 from agents.research.pages import Pages
 from agents.research.queries import tidy, translations
 from agents.research.ranking import fuse, in_turns
 from agents.research.servers import Servers
 from agents.research.sources import OWN, Sources
 from agents.research.trails import Trail, Trails
-from agents.run.decisions import Decision
-from agents.run.records import Step
 from agents.text.language import detect_language
-
-if TYPE_CHECKING:
-    from agents.run.run import Run
 
 # What one call shows an agent, in tokens: at most this, and this share of the window or budget.
 PORTION, WINDOW_SHARE, BUDGET_SHARE = 3500, 0.22, 0.04
@@ -61,13 +59,14 @@ class Findings:
     text: str
 
 
-Outcome = dict[str, Any]
+ToolResult = dict[str, Any]
 
 
 class Research:
-    def __init__(self, run: "Run") -> None:
+    def __init__(self, run: Inquiry) -> None:
         self._run = run
-        self.sources, self.pages, self.servers = Sources(run), Pages(run), Servers(run)
+        self.sources, self.pages = Sources(run), Pages(run)
+        self.servers = Servers(run, self.sources)
         self._trails = Trails(run, self.sources, self.pages)
         self._desk = Desk(run.ledger, self.pages)
 
@@ -103,7 +102,7 @@ class Research:
         wordings = await translations(self._run, queries, chosen, agent, translate=translate)
         proposed = tidy(text for wording in wordings.values() for text in wording.values())
 
-        async def search(arguments: SearchArguments) -> Outcome:
+        async def search(arguments: SearchArguments) -> ToolResult:
             asked = wordings
             if arguments.queries != proposed:
                 asked = {text: {detect_language(text): text} for text in tidy(arguments.queries)}
@@ -137,7 +136,7 @@ class Research:
         if self._is_over_budget():
             return Findings([], OVER_BUDGET)
 
-        async def read(arguments: ReadArguments) -> Outcome:
+        async def read(arguments: ReadArguments) -> ToolResult:
             # An address that a person typed at the gate is one that a user supplied.
             hits = [supplied.get(identity(url), Hit(url=url)) for url in arguments.urls]
             await asyncio.wait([self.pages.fetch(hit, agent) for hit in hits])
@@ -156,7 +155,7 @@ class Research:
         A source is named by the marker of any of its passages, its address or its file's name.
         """
 
-        async def find(arguments: FindArguments) -> Outcome:
+        async def find(arguments: FindArguments) -> ToolResult:
             origins = list(self._run.evidence.origins.values())
             if arguments.source.strip():
                 origins = [self._desk.locate(arguments.source)[0]]
@@ -171,7 +170,7 @@ class Research:
     async def read_on(self, source: str, page: int = 0, *, agent: str = "") -> Findings:
         """Read what follows a passage, or a source from a page or from its beginning."""
 
-        async def read_on(arguments: ReadOnArguments) -> Outcome:
+        async def read_on(arguments: ReadOnArguments) -> ToolResult:
             origin, after = self._desk.locate(arguments.source)
             view = await self._desk.read_on(origin, after, arguments.page, self.portion, agent)
             return self._outcome(view)
@@ -182,7 +181,7 @@ class Research:
         """Search the report's own files for the check. Nothing goes out, so no gate asks."""
         run = self._run
 
-        async def search(_: Step) -> Outcome:
+        async def search(_: Step) -> ToolResult:
             hits = await run.ledger.search_documents(text, CHECKED_HITS)
             return {"passages": [p.number for hit in hits for p in self.pages.keep(hit, "checker")]}
 
@@ -200,8 +199,8 @@ class Research:
     ) -> Findings:
         """Call any other tool, and keep the hits that it returns as evidence."""
 
-        async def use(arguments: BaseModel) -> Outcome:
-            self._run.emit(
+        async def use(arguments: BaseModel) -> ToolResult:
+            self._run.journal.emit(
                 "tool", f"Called {tool}.", agent, arguments=arguments.model_dump(mode="json")
             )
             passages = [p for hit in await call(arguments) for p in self.pages.keep(hit, agent)]
@@ -221,8 +220,8 @@ class Research:
         if decision.action == "edit":
             arguments = decision.value
 
-        async def use() -> Outcome:
-            self._run.emit("tool", f"Called {tool.label()}.", agent, arguments=arguments)
+        async def use() -> ToolResult:
+            self._run.journal.emit("tool", f"Called {tool.label()}.", agent, arguments=arguments)
             hits = await self.servers.call(tool, arguments, decision.key, agent)
             passages = in_turns(self.pages.keep(hit, agent) for hit in hits)
             shown = self._fitting(passages)
@@ -236,7 +235,7 @@ class Research:
         self,
         tool: str,
         arguments: BaseModel,
-        act: Callable[[Any], Awaitable[Outcome]],
+        act: Callable[[Any], Awaitable[ToolResult]],
         agent: str,
         scope: object = None,
     ) -> Findings:
@@ -252,14 +251,14 @@ class Research:
         self,
         decision: Decision,
         step: Step,
-        act: Callable[[], Awaitable[Outcome]],
+        act: Callable[[], Awaitable[ToolResult]],
         scope: object = None,
     ) -> Findings:
         run = self._run
         if decision.action == "reject":
             return Findings([], f"A reviewer rejected this call. {decision.comment}".strip())
 
-        async def answer(_: Step) -> Outcome:
+        async def answer(_: Step) -> ToolResult:
             if decision.action != "respond":
                 return await act()
             title = f"Answer from {decision.by}"
@@ -320,7 +319,7 @@ class Research:
     def _failures(self) -> str:
         return " ".join(f"{name}: {why}" for name, why in self.sources.failures().items())
 
-    def _found(self) -> dict[str, Outcome]:
+    def _found(self) -> dict[str, ToolResult]:
         steps = self._run.journal.finished("tool")
         return {q: trail for step in steps for q, trail in step.output.get("found", {}).items()}
 
@@ -337,7 +336,7 @@ class Research:
         shown = within(self.portion * PAGE_LIST_SHARE, lines)
         return "\n".join(["Pages found:", *shown]) if shown else ""
 
-    def _outcome(self, *views: View, most: float = math.inf) -> Outcome:
+    def _outcome(self, *views: View, most: float = math.inf) -> ToolResult:
         """What a call's step stores: the passages that it led to, and the text for its agent."""
         excerpt = self._run.evidence.excerpt
         blocks = [

@@ -1,36 +1,35 @@
 """The MCP tools that a request has chosen, as agents call them."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jsonschema import Draft202012Validator
 
+from agents.asking.decisions import Decision
 from agents.concurrency import together
 from agents.errors import FootnoteError, ServiceError
 from agents.evidence.records import Hit
+from agents.journal.steps import Step, fingerprint
 from agents.kit.contracts import Source
 from agents.mcp.source import ServerTool
-from agents.run.decisions import Decision
-from agents.run.records import Step, fingerprint
-
-if TYPE_CHECKING:
-    from agents.run.run import Run
+from agents.research.inquiry import Inquiry
+from agents.research.sources import Sources
 
 SENT = "sent to "
 UNKNOWN = "The call to {} may have taken effect, but its result is lost. It is not repeated."
 
 
 class Servers:
-    def __init__(self, run: "Run") -> None:
-        self._run = run
+    def __init__(self, run: Inquiry, sources: Sources) -> None:
+        self._run, self._sources = run, sources
 
     @property
     def chosen(self) -> dict[str, ServerTool]:
         """By the names under which models call them."""
-        return _by_function(self._run.research.sources.chosen.values())
+        return _by_function(self._sources.chosen.values())
 
     def usable(self) -> dict[str, ServerTool]:
-        return _by_function(self._run.research.sources.working().values())
+        return _by_function(self._sources.working().values())
 
     def permit(self, tool: ServerTool, arguments: dict[str, Any], agent: str) -> Decision:
         """A tool that is not marked read-only needs a person's approval for every call."""
@@ -50,7 +49,7 @@ class Servers:
         self, tool: ServerTool, arguments: dict[str, Any], approval: str, agent: str
     ) -> list[Hit]:
         """`approval` is the key of the decision, which allows one sending of such a call."""
-        run, sources = self._run, self._run.research.sources
+        run, sources = self._run, self._sources
 
         async def call(_: Step) -> list[dict[str, Any]]:
             if not tool.spec.read_only:

@@ -4,22 +4,20 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from agents.concurrency import stop
 from agents.errors import ConfigError, FootnoteError, ServiceError
 from agents.evidence.records import Hit, Query
 from agents.evidence.urls import passes
+from agents.journal.steps import Step
 from agents.kit.contracts import Source
 from agents.kit.searching import PartialHits
 from agents.mcp.source import ServerTool, takes_queries
+from agents.research.inquiry import Inquiry
 from agents.research.pacing import Pacer, Skipped
-from agents.run.records import Step
 from agents.web.pace import Wait
 from agents.web.retry import retrying
-
-if TYPE_CHECKING:
-    from agents.run.run import Run
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +34,7 @@ Call = Callable[[], Awaitable[list[Hit]]]
 
 
 class Sources:
-    def __init__(self, run: "Run") -> None:
+    def __init__(self, run: Inquiry) -> None:
         self._run = run
         self._unusable: dict[str, str] = {}
         self._skipped: set[str] = set()

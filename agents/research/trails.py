@@ -2,20 +2,18 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from agents.concurrency import together
 from agents.embedding.ranking import rerank
 from agents.evidence.records import Passage, Query
 from agents.kit.contracts import Source
+from agents.research.inquiry import Inquiry
 from agents.research.pacing import Skipped
 from agents.research.pages import Pages
 from agents.research.queries import languages_of
 from agents.research.ranking import fuse, in_turns
 from agents.research.sources import Sources
-
-if TYPE_CHECKING:
-    from agents.run.run import Run
 
 PAGES_PER_QUERY, WEB_HITS = 5, 10
 
@@ -25,7 +23,7 @@ Trail = dict[str, Any]
 
 
 class Trails:
-    def __init__(self, run: "Run", sources: Sources, pages: Pages) -> None:
+    def __init__(self, run: Inquiry, sources: Sources, pages: Pages) -> None:
         self._run, self.sources, self.pages = run, sources, pages
 
     async def follow(

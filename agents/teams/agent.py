@@ -16,9 +16,9 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 
 from agents.errors import BadReply
+from agents.journal.steps import Step
 from agents.llm.actions import Exchange
-from agents.run.records import Step
-from agents.run.run import current_run
+from agents.run import current_run
 
 MOST_CALLS_A_TURN = 5
 # The tag of a tool that hands over or delivers, after which nothing else of that turn counts.

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from agents.asking.plan import Plan
 from agents.concurrency import together
 from agents.errors import BadReply, LimitExceeded
 from agents.evidence.records import Passage
+from agents.journal.journal import place
+from agents.journal.steps import Step, fingerprint
 from agents.paper.manuscript import escape_markdown
-from agents.run.journal import place
-from agents.run.plan import Plan
-from agents.run.records import Step, fingerprint
-from agents.run.run import current_run
+from agents.run import current_run
 from agents.teams.planning import plan_from_evidence
 from agents.writing import editing, prompts
 from agents.writing.drafting import draft_part, join_sections, needs_opening, opening

@@ -2,13 +2,13 @@
 
 from urllib.parse import urlsplit
 
+from agents.asking.plan import Plan, Section
+from agents.asking.wishes import topic_of
 from agents.errors import BadReply, LimitExceeded
 from agents.evidence.records import Passage
 from agents.evidence.urls import urls_in
 from agents.research.ranking import in_turns
-from agents.run.plan import Plan, Section
-from agents.run.run import current_run
-from agents.run.wishes import topic_of
+from agents.run import current_run
 from agents.teams.workers import keyword_sources
 from agents.writing.outlining import draw_up, fit_to_notes
 

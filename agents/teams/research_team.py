@@ -9,12 +9,12 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command, Send
 from pydantic import BaseModel, Field, create_model
 
+from agents.asking.plan import Plan
 from agents.errors import BadReply
 from agents.llm.tokens import within
-from agents.research.notebook import Numbers, Standing, show_notes
+from agents.research.notebook import ItemStatus, Numbers, show_notes
 from agents.research.queries import with_words
-from agents.run.plan import Plan
-from agents.run.run import Run, current_run
+from agents.run import Run, current_run
 from agents.teams import prompts
 from agents.teams.planning import plain_plan, scout
 from agents.teams.supervisor import FINISH, Route, record_route
@@ -188,7 +188,7 @@ def _schema(workers: tuple[str, ...], most: int) -> type[BaseModel]:
     )
     return create_model(
         "Round",
-        checklist=(list[Standing], Field(default=[], max_length=30)),
+        checklist=(list[ItemStatus], Field(default=[], max_length=30)),
         tasks=(list[task], Field(max_length=most)),
     )
 

@@ -2,22 +2,28 @@
 
 from collections.abc import Sequence
 
+from agents.asking.changes import SentenceComment
+from agents.asking.wishes import read_wishes
 from agents.concurrency import together
 from agents.errors import BadReply, FootnoteError
 from agents.paper.banning import rests_on, without_banned
 from agents.paper.draft import Draft, Sentence, by_unique_id
 from agents.paper.manuscript import manuscript_title, manuscript_words, split_sections
 from agents.research.ranking import in_turns
-from agents.run.changes import SentenceComment
-from agents.run.run import current_run
-from agents.run.wishes import read_wishes
+from agents.run import current_run
 from agents.teams.workers import look_into
 from agents.writing import prompts
 from agents.writing.drafting import join_sections
 from agents.writing.length import is_over, trim
 from agents.writing.rewriting import name_for, rewrite_section
 from agents.writing.scope import AGENT, ask_scope, length_asked, settle_scope
-from agents.writing.sentences import AT_ONCE, MOST_QUERIES, Job, patch_sentences, searches_for
+from agents.writing.sentences import (
+    AT_ONCE,
+    MOST_QUERIES,
+    SentenceJob,
+    patch_sentences,
+    searches_for,
+)
 
 NEW_PASSAGES, ROOM_FOR_NEWS = 12, 40
 MOST_WISHES, WISH_CHARS = 12, 500
@@ -33,7 +39,7 @@ async def revise_sentences(previous: Draft, comments: Sequence[SentenceComment])
         # A person's words stay, unless a comment is about them. They only lose their citation.
         needs_source = rests_on(sentence, banned) and bool(wishes or not sentence.by_person)
         if wish := "\n".join(wishes + [prompts.ANOTHER_SOURCE] * needs_source):
-            jobs.append(Job(sentence, wish, [], needs_source))
+            jobs.append(SentenceJob(sentence, wish, [], needs_source))
     if jobs and run.config.has_model and (comments or not draft.extractive):
         try:
             await _patch(draft, jobs)
@@ -44,7 +50,7 @@ async def revise_sentences(previous: Draft, comments: Sequence[SentenceComment])
     return without_banned(draft, banned)
 
 
-async def _patch(draft: Draft, jobs: list[Job]) -> None:
+async def _patch(draft: Draft, jobs: list[SentenceJob]) -> None:
     run = current_run()
     try:
         queries = await searches_for(run.fast_model, draft.title, jobs)

@@ -8,7 +8,7 @@ from typing import ClassVar
 from agents.llm.actions import Exchange
 from agents.llm.tokens import within
 from agents.research.notebook import show_notes
-from agents.run.run import current_run
+from agents.run import current_run
 from agents.teams import prompts
 from agents.teams.agent import Turn
 from agents.teams.research_team import may_go_on

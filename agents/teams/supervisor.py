@@ -8,9 +8,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, create_model
 
 from agents.errors import BadReply
-from agents.run.journal import place
-from agents.run.records import Step, fingerprint
-from agents.run.run import current_run
+from agents.journal.journal import place
+from agents.journal.steps import Step, fingerprint
+from agents.run import current_run
 from agents.teams import prompts
 
 FINISH = "FINISH"

@@ -13,7 +13,7 @@ from agents.llm.actions import Exchange, said_once
 from agents.llm.tokens import estimate_tokens
 from agents.research.notebook import Jotting
 from agents.research.research import Findings
-from agents.run.run import current_run
+from agents.run import current_run
 from agents.teams.agent import ENDS_TURN, Turn
 
 TAKE_NOTES = "take_notes"

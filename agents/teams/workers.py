@@ -13,7 +13,7 @@ from agents.research.notebook import Jotting, show_notes
 from agents.research.queries import languages_of
 from agents.research.research import Findings
 from agents.research.sources import OWN
-from agents.run.run import Run, current_run
+from agents.run import Run, current_run
 from agents.teams import prompts
 from agents.teams.agent import Turn, build_agent
 from agents.teams.tools import (

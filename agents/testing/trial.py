@@ -6,14 +6,14 @@ from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
 
+from agents.asking.decisions import Decision, validate
+from agents.asking.request import Request
 from agents.config import Config
 from agents.kit.contracts import Plugin, Source, Strategy
 from agents.kit.registry import Entry, Registry
 from agents.paper.draft import Draft
 from agents.pipeline.graph import advance
-from agents.run.decisions import Decision, validate
-from agents.run.request import Request
-from agents.run.run import Run
+from agents.run import Run
 from agents.testing.ledger import MemoryLedger
 from agents.testing.model import ScriptedModel
 

@@ -47,7 +47,7 @@ _SEASON = re.compile(r"\b(19|20)(\d\d)[-–/](\d\d)\b")
 _RANGE = re.compile(r" ?(?:[-–—]|to|and|bis|до|至) ?\W?")
 
 
-class Reading(NamedTuple):
+class RoundedValue(NamedTuple):
     """A value, and the size of the last place that was written."""
 
     value: float
@@ -59,7 +59,7 @@ class Number:
     """A number in a text. "1.200" has two readings, and a version such as "1.2.3" has none."""
 
     text: str
-    readings: tuple[Reading, ...]
+    readings: tuple[RoundedValue, ...]
     unit: str = ""
     rough: bool = False
     # A word such as "two" or "second" often counts nothing, or counts what a source lists.
@@ -81,7 +81,7 @@ class Number:
         return bool(self.readings) and not (is_year or self.casual or self.naming or self.label)
 
     def times(self, factor: float) -> "Number":
-        readings = tuple(Reading(r.value * factor, r.step * factor) for r in self.readings)
+        readings = tuple(RoundedValue(r.value * factor, r.step * factor) for r in self.readings)
         return replace(self, text=f"{self.text} × {factor:g}", readings=readings, naming=False)
 
     @property
@@ -104,7 +104,7 @@ class Number:
         """Whether this is a fair way to write the value, which may itself be `slack` off."""
         return any(abs(value - mine.value) <= self._leeway(mine) + slack for mine in self.readings)
 
-    def _leeway(self, reading: Reading) -> float:
+    def _leeway(self, reading: RoundedValue) -> float:
         value, step = reading
         if not self.rough or self.is_year:
             return step * 0.500001
@@ -175,7 +175,7 @@ def parts_of(number: Number) -> list[Number]:
     return list(map(_plain, parts)) if len(parts) > 1 else []
 
 
-def _readings(digits: str, known_point: str = "") -> tuple[Reading, ...]:
+def _readings(digits: str, known_point: str = "") -> tuple[RoundedValue, ...]:
     digits, _, exponent = digits.replace(" ", "").replace("'", "").partition("e")
     scale = 10.0 ** int(exponent or 0)
     readings = []
@@ -183,7 +183,7 @@ def _readings(digits: str, known_point: str = "") -> tuple[Reading, ...]:
         if pattern.fullmatch(digits):
             whole, _, fraction = digits.partition(point)
             value = float(f"{re.sub('[.,]', '', whole)}.{fraction}")
-            readings.append(Reading(value * scale, scale / 10 ** len(fraction)))
+            readings.append(RoundedValue(value * scale, scale / 10 ** len(fraction)))
             if point == known_point:
                 return (readings[-1],)
     # "1.200" may be 1200 or 1.2. Read as 1.2 it must match to its last place, so little is lost.
@@ -209,7 +209,9 @@ def _numbers(text: str, point: str) -> Iterator[Number]:
             scale = _SUFFIXES[suffix[0]] if suffix else 0
             if following and _RANGE.fullmatch(text, end, following[0].start()):
                 scale = SCALES.get(fold(following[-1][0]), 0)
-            readings += tuple(Reading(r.value * scale, r.step * scale) for r in readings if scale)
+            readings += tuple(
+                RoundedValue(r.value * scale, r.step * scale) for r in readings if scale
+            )
         before = text[max(0, start - 20) : start]
         spelled = not any(token["digits"] for token in run)
         is_points = _POINTS.match(text, end)
@@ -250,7 +252,7 @@ def _continues(run: list[re.Match[str]], token: re.Match[str]) -> bool:
     return first >= 20 and first % 10 == 0 and 0 < second < (100 if first >= 100 else 10)
 
 
-def _total(run: list[re.Match[str]], point: str) -> tuple[Reading, ...]:
+def _total(run: list[re.Match[str]], point: str) -> tuple[RoundedValue, ...]:
     """Add up "two hundred and five", "1.2 million" or "1亿2000万"."""
     if len(run) == 1 and run[0]["digits"]:
         return _readings(run[0][0], point)
@@ -266,12 +268,12 @@ def _total(run: list[re.Match[str]], point: str) -> tuple[Reading, ...]:
                 groups.append((smaller or 1) * scale)
                 step *= scale if smaller else 1
             elif token["digits"]:
-                value, step = (_readings(token[0], point) or (Reading(0, 1),))[choice]
+                value, step = (_readings(token[0], point) or (RoundedValue(0, 1),))[choice]
                 groups.append(value)
             else:
                 groups.append(COUNTING[fold(token[0])])
                 step = 1
         total = sum(groups)
         # "2 million" stands for 2.1 million, but hardly for 1.5.
-        totals.append(Reading(total, min(step, max(1, total / 5))))
+        totals.append(RoundedValue(total, min(step, max(1, total / 5))))
     return tuple(dict.fromkeys(totals))

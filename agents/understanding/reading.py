@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from agents.asking.request import Request
 from agents.llm.model import Model
-from agents.run.request import Request
 from agents.text.language import LANGUAGES
 from agents.understanding import prompts
 
@@ -15,7 +15,7 @@ MOST_ITEMS, MOST_QUERIES = 12, 5
 Phrase = Annotated[str, Field(max_length=300)]
 
 
-class Reading(BaseModel):
+class Interpretation(BaseModel):
     """A model's account of a request, of which nothing is believed yet."""
 
     # A model is asked for every field, and forgiven any that it leaves out.
@@ -40,7 +40,7 @@ class Reading(BaseModel):
 
 async def read_request(
     model: Model, request: Request, question: str, source_languages: Sequence[str] = ()
-) -> Reading:
+) -> Interpretation:
     """`question` is the request's own, with any clarification."""
     lines = [f"Today is {request.today:%d %B %Y}.", *earlier_questions(request)]
     lines.append(f"Request: {question}")
@@ -58,7 +58,7 @@ async def read_request(
     if names := [LANGUAGES[code] for code in source_languages[:2] if code in LANGUAGES]:
         lines.append(f"Write the queries in {' or '.join(names)}, as the sources are.")
     return await model.structured(
-        Reading, prompts.BRIEF, "\n".join(lines), agent="briefer", max_tokens=1200
+        Interpretation, prompts.BRIEF, "\n".join(lines), agent="briefer", max_tokens=1200
     )
 
 

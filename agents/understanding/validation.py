@@ -4,24 +4,24 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from agents.evidence.urls import urls_in
-from agents.run.brief import Brief, Item
-from agents.run.request import Request
-from agents.run.wishes import FORM_TERMS, asks_of, read_wishes, squeezed, topic_of
-from agents.run.wishes.files import could_be_file, safe_file_name
-from agents.run.wishes.headings import could_be_headings
-from agents.run.wishes.languages import could_be_language
-from agents.run.wishes.size import (
+from agents.asking.brief import Brief, Item
+from agents.asking.request import Request
+from agents.asking.wishes import FORM_TERMS, asks_of, read_wishes, squeezed, topic_of
+from agents.asking.wishes.files import could_be_file, safe_file_name
+from agents.asking.wishes.headings import could_be_headings
+from agents.asking.wishes.languages import could_be_language
+from agents.asking.wishes.size import (
     LONGEST_LIST,
     could_be_bullets,
     could_be_length,
     could_be_short,
     without_size,
 )
+from agents.evidence.urls import urls_in
 from agents.text.language import LANGUAGES, detect_language, language_code, likely_languages
 from agents.text.words import fold, terms, words_in
 from agents.understanding import prompts
-from agents.understanding.reading import MOST_ITEMS, Reading
+from agents.understanding.reading import MOST_ITEMS, Interpretation
 
 # A request this short may be keywords, whose language the detector often gets wrong.
 KEYWORDS, CERTAIN, PLAUSIBLE = 6, 0.95, 0.3
@@ -49,7 +49,7 @@ def plain_brief(request: Request) -> Brief:
     )
 
 
-def validated(reading: Reading, request: Request, question: str, lengths: range) -> Brief:
+def validated(reading: Interpretation, request: Request, question: str, lengths: range) -> Brief:
     """`question` is the request's own with any clarification, and `lengths` what a site allows."""
     brief, question = plain_brief(request), squeezed(question)
     if could_be_headings(question, headings := _tidy(reading.headings)):
@@ -77,7 +77,7 @@ def validated(reading: Reading, request: Request, question: str, lengths: range)
     return brief
 
 
-def standalone_question(reading: Reading, request: Request) -> str:
+def standalone_question(reading: Interpretation, request: Request) -> str:
     """A follow-up as it can be understood alone, if the model's version is on the subject."""
     found = _own_words([reading.question], request.question)
     is_related = found and _subject(request, request.question) & set(terms(found[0]))
@@ -85,7 +85,7 @@ def standalone_question(reading: Reading, request: Request) -> str:
 
 
 def _settle_size(
-    brief: Brief, reading: Reading, request: Request, question: str, lengths: range
+    brief: Brief, reading: Interpretation, request: Request, question: str, lengths: range
 ) -> None:
     if "words" in request.inferred:
         if reading.words and reading.words in lengths and could_be_length(question, reading.words):
@@ -98,7 +98,7 @@ def _settle_size(
         brief.bullets = None
 
 
-def _language(reading: Reading, request: Request, question: str) -> str:
+def _language(reading: Interpretation, request: Request, question: str) -> str:
     code = ""
     with suppress(ValueError):
         code = language_code(reading.language or "")

@@ -36,12 +36,12 @@ async def read_page(url: str, config: Config, *, owner: str = "", occasion: str 
     A page that was read lately is read again only for another `occasion`.
     Raises `UnreadablePage`, or `ServiceError` with `retry` set if another try may work.
     """
-    target, reader = web_url(url), for_this_loop(_Reader)
+    target, reader = web_url(url), for_this_loop(_SharedReads)
     key = (str(target), occasion, *(getattr(config, rule) for rule in RULES))
     return await reader.pages.get(key, lambda: reader.read(target, config, owner))
 
 
-class _Reader:
+class _SharedReads:
     def __init__(self) -> None:
         self.fetcher = Fetcher()
         self.pages: Memo[Page] = Memo(KEEP_SECONDS, KEEP_CHARS, _size)

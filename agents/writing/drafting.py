@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+from agents.asking.commission import Commission
 from agents.evidence.store import Evidence
 from agents.paper.draft import Draft, Paragraph, Table, sentences_in
 from agents.paper.manuscript import escape_markdown, parse_manuscript, write_manuscript
-from agents.run.commission import Commission
 from agents.text.sentences import ends_sentence
 from agents.text.words import count_words
 from agents.writing.material import MARKER, Material, paragraphs

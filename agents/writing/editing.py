@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from agents.llm.tokens import estimate_tokens
 from agents.paper.manuscript import manuscript_words, split_sections, trim_manuscript
-from agents.research.notebook import Standing
+from agents.research.notebook import ItemStatus
 from agents.research.ranking import in_turns
 from agents.writing import prompts
 from agents.writing.drafting import needs_opening
@@ -42,7 +42,7 @@ class Summary(BaseModel):
 
 
 class Checklist(BaseModel):
-    checklist: list[Standing] = Field(default=[], max_length=30)
+    checklist: list[ItemStatus] = Field(default=[], max_length=30)
 
 
 class Review(Checklist, Summary, Edits):
@@ -140,7 +140,7 @@ def _loosely(text: str) -> str:
     return rf"{MARKERS}\\?\s+\\?".join(words)
 
 
-async def assess(material: Material, manuscript: str) -> list[Standing]:
+async def assess(material: Material, manuscript: str) -> list[ItemStatus]:
     """How far a manuscript that no editor has read answers its checklist."""
     sections = show_sections(material, split_sections(manuscript))
     task = paragraphs(sections, material.commission.describe())

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from agents.asking.commission import Commission
 from agents.evidence.records import Passage
 from agents.evidence.store import Evidence
 from agents.paper.draft import Draft, Heading, Paragraph, Sentence
@@ -14,7 +15,6 @@ from agents.paper.manuscript import (
     without,
     write_manuscript,
 )
-from agents.run.commission import Commission
 from agents.text.words import count_words
 from agents.writing import prompts
 from agents.writing.drafting import join_sections

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from agents.asking.commission import Commission
 from agents.evidence.records import Note
 from agents.evidence.store import Evidence
 from agents.llm.model import Model
 from agents.llm.tokens import within
 from agents.research.notebook import show_notes
-from agents.run.commission import Commission
 
 MARKER = re.compile(r"\[P(\d{1,9})\]")
 # The shares of a prompt that go to passages and to notes. The rest is for the task and the reply.

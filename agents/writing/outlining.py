@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, create_model
 
+from agents.asking.commission import Commission
+from agents.asking.plan import Plan, Role, Section
 from agents.paper.manuscript import manuscript_title
 from agents.research.notebook import Numbers
 from agents.research.queries import with_words
-from agents.run.commission import Commission
-from agents.run.plan import Plan, Role, Section
 from agents.writing import prompts
 from agents.writing.material import Material, paragraphs
 from agents.writing.parts import body_words

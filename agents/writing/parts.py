@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NotRequired, TypedDict
 
+from agents.asking.commission import Commission
+from agents.asking.plan import Plan, Role, Section
 from agents.evidence.records import Note, Passage
 from agents.research.ranking import in_turns
-from agents.run.commission import Commission
-from agents.run.plan import Plan, Role, Section
 
 SUMMARY_SHARE, SHORTEST_SUMMARY, LONGEST_SUMMARY = 0.12, 30, 220
 SHORTEST_PART = 30

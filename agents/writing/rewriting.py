@@ -5,12 +5,12 @@ from difflib import SequenceMatcher
 
 from pydantic import BaseModel, Field
 
+from agents.asking.wishes import read_wishes
 from agents.concurrency import together
 from agents.llm.model import Model
 from agents.llm.tokens import estimate_tokens
 from agents.paper.draft import Block, Bullets, Draft, Paragraph, Row, Sentence, Table
 from agents.paper.manuscript import manuscript_words, parse_manuscript, write_manuscript
-from agents.run.wishes import read_wishes
 from agents.text.links import remove_links
 from agents.writing import prompts
 from agents.writing.material import Material, paragraphs

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
+from agents.asking.wishes import WORDS, read_wishes
 from agents.llm.model import Model
 from agents.paper.draft import Sentence
-from agents.run.wishes import WORDS, read_wishes
 from agents.writing import prompts
 from agents.writing.material import paragraphs
 

@@ -22,7 +22,7 @@ MOST_QUERIES, CONTEXT_CHARS = 5, 1500
 
 
 @dataclass
-class Job:
+class SentenceJob:
     """What is to be done to one sentence. `passages` are shown to its writer.
 
     One that `needs_source` is replaced only by words that cite a passage.
@@ -47,7 +47,7 @@ class _Patches(BaseModel):
     patches: list[_Patch] = Field(max_length=2 * AT_ONCE)
 
 
-async def searches_for(model: Model, title: str, jobs: Sequence[Job]) -> list[str]:
+async def searches_for(model: Model, title: str, jobs: Sequence[SentenceJob]) -> list[str]:
     """What must be looked up before these sentences can be changed."""
     context = [f"Sentence: {job.sentence.text}\nReviewer: {job.wish}" for job in jobs]
     task = f"Report: {title}"
@@ -57,7 +57,9 @@ async def searches_for(model: Model, title: str, jobs: Sequence[Job]) -> list[st
     return reply.queries
 
 
-async def patch_sentences(material: Material, draft: Draft, jobs: Sequence[Job]) -> list[Job]:
+async def patch_sentences(
+    material: Material, draft: Draft, jobs: Sequence[SentenceJob]
+) -> list[SentenceJob]:
     """Change the draft in place, and return the jobs that were done. All else in it stays."""
     batches = [jobs[start : start + AT_ONCE] for start in range(0, len(jobs), AT_ONCE)]
     answers = await together(_ask(material, draft, batch) for batch in batches)
@@ -75,7 +77,9 @@ async def patch_sentences(material: Material, draft: Draft, jobs: Sequence[Job])
     return done
 
 
-async def _ask(material: Material, draft: Draft, jobs: Sequence[Job]) -> list[tuple[Job, str]]:
+async def _ask(
+    material: Material, draft: Draft, jobs: Sequence[SentenceJob]
+) -> list[tuple[SentenceJob, str]]:
     task = paragraphs(
         material.commission.describe(),
         *(_show(number, job, draft, material) for number, job in enumerate(jobs, 1)),
@@ -93,7 +97,7 @@ async def _ask(material: Material, draft: Draft, jobs: Sequence[Job]) -> list[tu
     return [(job, texts[number]) for number, job in enumerate(jobs, 1) if number in texts]
 
 
-def _show(number: int, job: Job, draft: Draft, material: Material) -> str:
+def _show(number: int, job: SentenceJob, draft: Draft, material: Material) -> str:
     block = block_of(job.sentence, draft)
     known = [n for n in job.sentence.passages if n in material.evidence.passages]
     sentence = job.sentence.model_copy(update={"passages": known})

@@ -10,8 +10,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
+from agents.asking.decisions import ACTIONS
 from agents.errors import FootnoteError
-from agents.run.decisions import ACTIONS
 from reports.admin.base import RecordAdmin, user_of
 from reports.admin.forms import DecisionForm, ReassignForm
 from reports.models import Approval, User

@@ -10,8 +10,8 @@ from django.http import HttpResponse
 from ninja import Field, Query, Router
 from pydantic import BaseModel
 
+from agents.asking.decisions import Action, AnyGate
 from agents.paper.amending import is_dropped
-from agents.run.decisions import Action, AnyGate
 from reports import models
 from reports.api.http import Body, Call, Names, Paging, listing
 from reports.api.reports import find_report

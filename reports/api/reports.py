@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from ninja import Field, P, Query, QueryEx, Router, Status
 
-from agents.run.depth import Depth
+from agents.asking.depth import Depth
 from reports import models
 from reports.api.http import Body, Call, Names, Paging, listing
 from reports.api.schemas import Json, Report, report_json, reports_json

@@ -9,11 +9,11 @@ from uuid import UUID
 from django.db.models import BooleanField, ExpressionWrapper, OuterRef, Subquery
 from pydantic import BaseModel, Field
 
+from agents.asking.brief import Item
+from agents.asking.decisions import Gate
+from agents.asking.depth import Depth
 from agents.paper.draft import AuditOutcome, ClaimKind, Draft, Verdict, unique_ids
 from agents.paper.paper import SignOff
-from agents.run.brief import Item
-from agents.run.decisions import Gate
-from agents.run.depth import Depth
 from reports import models
 from reports.workflow import access, privacy
 from reports.workflow.editions import shown_draft

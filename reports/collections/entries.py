@@ -7,7 +7,7 @@ these apart are signs that no word's term contains.
 import re
 from uuid import UUID
 
-from agents.evidence.records import Part
+from agents.evidence.records import Segment
 from agents.reading.tidy import SENTENCE_END
 from agents.text.words import terms
 
@@ -27,7 +27,7 @@ def file_terms(collection_id: UUID, name: str, title: str) -> list[str]:
     return [collection_term(collection_id), *(TITLE_MARK + word for word in words)]
 
 
-def text_terms(part: Part) -> list[str]:
+def text_terms(part: Segment) -> list[str]:
     """A term for the heading that it stands under, then the terms of its headings and words."""
     nearest = NUMBERING.sub("", part.heading.rpartition(" > ")[2])[:MAX_HEADING]
     name = "".join(HEADING_MARK + word for word in terms(nearest))

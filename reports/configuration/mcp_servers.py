@@ -10,9 +10,9 @@ from django.db.models import Q
 
 from agents.config import Config
 from agents.kit.registry import Registry
-from agents.mcp.records import Server, ToolSpec, self_contained
 from agents.mcp.session import Session, list_tools
 from agents.mcp.source import ServerTool
+from agents.mcp.specs import Server, ToolSpec, self_contained
 from agents.text.storable import storable
 from reports.configuration.current import current_registry, from_environment
 from reports.models import McpTool, StoredSetting, User

@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from agents.errors import ServiceError
-from agents.mcp.records import PREFIX, Server
+from agents.mcp.specs import PREFIX, Server
 from reports.accounts.guards import administrators_only
 from reports.configuration import mcp_servers
 from reports.configuration.current import current_config, from_environment

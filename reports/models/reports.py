@@ -12,7 +12,7 @@ from django.utils import timezone
 from reports.models.collections import Collection
 
 if TYPE_CHECKING:
-    from agents.run.request import Request
+    from agents.asking.request import Request
     from reports.models.editions import Reissue, Withdrawal
 
 
@@ -111,7 +111,7 @@ class Report(models.Model):
 
     @cached_property
     def request(self) -> "Request":
-        from agents.run.request import Request
+        from agents.asking.request import Request
 
         asked = {"question": self.question, "strategy": self.strategy}
         return Request(**asked, **self.parameters, today=self.created_at.date())

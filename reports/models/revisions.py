@@ -11,8 +11,8 @@ from reports.models.evidence import Passage
 from reports.models.reports import Report
 
 if TYPE_CHECKING:
+    from agents.asking.plan import Plan
     from agents.paper.draft import Draft
-    from agents.run.plan import Plan
 
 
 class Immutable(models.Model):
@@ -66,7 +66,7 @@ class Revision(Immutable):
 
     @cached_property
     def plan(self) -> "Plan":
-        from agents.run.plan import Plan
+        from agents.asking.plan import Plan
 
         return Plan.model_validate(self.content)
 

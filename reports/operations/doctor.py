@@ -17,7 +17,7 @@ from agents.evidence.records import Hit, Query
 from agents.kit.contracts import Source
 from agents.kit.registry import Registry
 from agents.kit.searching import PartialHits
-from agents.mcp.records import PREFIX as MCP
+from agents.mcp.specs import PREFIX as MCP
 from agents.research.pacing import Pacer, Skipped
 from agents.web.network import obstacle_at
 from reports.accounts.sso.options import PROVIDER_ID

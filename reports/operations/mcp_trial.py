@@ -4,8 +4,8 @@ import asyncio
 
 from agents.config import Config
 from agents.errors import ServiceError
-from agents.mcp.records import PREFIX, Server
 from agents.mcp.session import list_tools
+from agents.mcp.specs import PREFIX, Server
 from reports.configuration.mcp_servers import servers
 from reports.models import McpTool
 from reports.operations.findings import Finding

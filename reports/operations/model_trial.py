@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from agents.config import Config
 from agents.errors import FootnoteError, ServiceError
-from agents.llm.calls import Call, Reply
+from agents.journal.prices import window_of
+from agents.llm.calls import Completion, ModelCall
 from agents.llm.endpoint import Endpoint
-from agents.llm.failures import Refused
-from agents.llm.prices import window_of
+from agents.llm.failures import UnsupportedFeature
 from agents.llm.replies import read_json, without_thoughts
 from reports.operations.findings import Finding
 
@@ -24,8 +24,8 @@ SHAPE = {
 SEARCH = {"name": "search", "description": "Search the web.", "parameters": SHAPE}
 
 
-def _call(prompt: str) -> Call:
-    return Call([{"role": "user", "content": prompt}], max_tokens=60)
+def _call(prompt: str) -> ModelCall:
+    return ModelCall([{"role": "user", "content": prompt}], max_tokens=60)
 
 
 class Trial:
@@ -57,7 +57,7 @@ class Trial:
         call = _call('Give a web search about tides, as JSON with the key "query".')
         try:
             reply = await self.ask(replace(call, schema=SHAPE))
-        except Refused:
+        except UnsupportedFeature:
             message = "The server takes no schema, so prompts will show it instead."
             return Finding(subject, "warning", message)
         except FootnoteError as error:
@@ -73,7 +73,7 @@ class Trial:
         call = replace(_call("Search the web for tides."), tools=[SEARCH], must_call=True)
         try:
             reply = await self.ask(call)
-        except Refused:
+        except UnsupportedFeature:
             message = "It takes no tools, so agents will choose actions through a JSON schema."
             return Finding(subject, "warning", message)
         except FootnoteError as error:
@@ -83,7 +83,7 @@ class Trial:
         message = "It did not call the tool. A model trained to use tools researches better."
         return Finding(subject, "warning", message)
 
-    async def ask(self, call: Call) -> Reply:
+    async def ask(self, call: ModelCall) -> Completion:
         """Adapt to the server as a run would, but wait for no failure to pass."""
         call = replace(call, thinking_tokens=self.endpoint.thinking_tokens)
         try:
@@ -93,7 +93,7 @@ class Trial:
                 f"It did not answer within {self.patience:g} s. If it is still loading, try "
                 "again; otherwise check OPENAI_BASE_URL and FOOTNOTE_MODEL_TIMEOUT."
             ) from None
-        except Refused as refused:
+        except UnsupportedFeature as refused:
             if refused.feature in ("tools", "schema"):
                 raise
             self.endpoint.refuses.add(refused.feature)

@@ -12,8 +12,8 @@ from django.db import Error
 
 from agents.embedding.embedder import Embedder, embedder_for
 from agents.errors import ServiceError
+from agents.journal.steps import fingerprint
 from agents.kit.registry import installed
-from agents.run.records import fingerprint
 from reports.collections import embedding
 from reports.collections.indexing import index_pending
 from reports.configuration.current import current_config

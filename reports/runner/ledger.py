@@ -7,14 +7,14 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Case, When
 
-from agents.audit.submission import Submission
+from agents.asking.brief import Brief
+from agents.asking.decisions import Decision
 from agents.config import Config
 from agents.evidence import records as evidence
+from agents.journal import steps as journal
 from agents.paper.draft import Draft
+from agents.reading.submission import Submission
 from agents.reading.tables import DataTable
-from agents.run import records
-from agents.run.brief import Brief
-from agents.run.decisions import Decision
 from reports.collections import search
 from reports.models import Approval, Event, Note, Passage, Report, Revision, Source, Step
 from reports.runner import reissues
@@ -27,7 +27,7 @@ from reports.workflow.errors import Conflict
 from reports.workflow.records import locked
 
 # A prompt is in the trajectory for people to read. Replaying a call needs only its output.
-REPLAYED = [field.name for field in dataclasses.fields(records.Step) if field.name != "input"]
+REPLAYED = [field.name for field in dataclasses.fields(journal.Step) if field.name != "input"]
 
 
 def still_held(outbox: Outbox) -> Report:
@@ -64,7 +64,7 @@ class DatabaseLedger:
         steps = report.steps.filter(pk__gt=before.get("step", 0))
         steps = steps.annotate(arguments=Case(When(kind="tool", then="input")))
         self.steps = [
-            records.Step(input=row.pop("arguments"), **row)
+            journal.Step(input=row.pop("arguments"), **row)
             for row in steps.values("arguments", *REPLAYED)
         ]
         self.notes = list(
@@ -75,13 +75,13 @@ class DatabaseLedger:
         decided = report.approvals.exclude(status__in=undecided).select_related("decided_by")
         self.decisions = {approval.key: _decision(approval) for approval in decided}
 
-    def add_event(self, event: records.Event) -> None:
+    def add_event(self, event: journal.Event) -> None:
         if event.key not in self._event_keys:
             self._event_keys.add(event.key)
             fields = vars(event) | {"type": event.type[:20], "agent": event.agent[:100]}
             self._outbox.add(Event(report_id=self._report.pk, **fields))
 
-    def add_step(self, step: records.Step, usage: dict[str, Any]) -> None:
+    def add_step(self, step: journal.Step, usage: dict[str, Any]) -> None:
         row = Step(report_id=self._report.pk, **vars(step) | {"agent": step.agent[:100]})
         before = self._before.get("usage", {})
         changes = {"usage": reissues.usage_with(before, usage)} if step.kind == "model" else {}
@@ -144,8 +144,8 @@ class DatabaseLedger:
     def paces(self) -> StoredPaces:
         return StoredPaces()
 
-    async def allowance(self) -> records.Allowance:
-        if self._allowance != records.Allowance():
+    async def allowance(self) -> journal.Allowance:
+        if self._allowance != journal.Allowance():
             await self.flush()
             self._allowance = await persistently(allowance_of, self._report.owner)
         return self._allowance

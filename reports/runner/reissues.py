@@ -4,9 +4,9 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from agents.asking import reissue as engine
+from agents.asking.request import Request
 from agents.evidence.store import Evidence
-from agents.run import reissue as engine
-from agents.run.request import Request
 from reports.models import File, Passage, Reissue, Report, Source
 from reports.workflow.editions import published
 

@@ -11,7 +11,7 @@ from agents.config import Config
 from agents.errors import DeadEnd, FootnoteError
 from agents.kit.registry import Registry
 from agents.pipeline.graph import Outcome, advance
-from agents.run.run import Run
+from agents.run import Run
 from agents.text.storable import storable
 from reports.configuration.current import config_without_database
 from reports.configuration.mcp_servers import registry_for

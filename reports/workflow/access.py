@@ -3,8 +3,8 @@
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.db.models.functions import Left
 
-from agents.mcp.records import PREFIX as MCP
-from agents.run.decisions import ACTIONS, AUTHORS_WORDS, NO_MODEL
+from agents.asking.decisions import ACTIONS, AUTHORS_WORDS, NO_MODEL
+from agents.mcp.specs import PREFIX as MCP
 from reports.models import (
     Approval,
     Collection,

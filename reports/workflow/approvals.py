@@ -5,8 +5,8 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from agents.asking.decisions import InvalidDecision, validate
 from agents.paper.amending import Amendment
-from agents.run.decisions import InvalidDecision, validate
 from agents.text.storable import storable
 from reports.models import Approval, Report, Revision, Sighting, Status, User
 from reports.workflow import change_requests, records, signals, states

@@ -7,16 +7,16 @@ from uuid import UUID
 from django.db import transaction
 from pydantic import BaseModel, ConfigDict, Field
 
+from agents.asking.decisions import Gate
+from agents.asking.request import Request
+from agents.asking.wishes.files import safe_file_name
 from agents.audit.layout import Layout
-from agents.audit.submission import AUTHORED, Submission, check_length, read_document
 from agents.config import Config
 from agents.errors import LimitExceeded
 from agents.evidence.records import Hit
 from agents.evidence.urls import identity
 from agents.reading.authored.pieces import Authored
-from agents.run.decisions import Gate
-from agents.run.request import Request
-from agents.run.wishes.files import safe_file_name
+from agents.reading.submission import AUTHORED, Submission, check_length, read_document
 from agents.text.language import detect_language
 from agents.text.storable import storable
 from agents.text.words import count_words

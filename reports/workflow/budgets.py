@@ -4,9 +4,9 @@ from datetime import date
 
 from django.utils import timezone
 
+from agents.asking.request import Request
 from agents.config import Config
-from agents.run.records import Allowance
-from agents.run.request import Request
+from agents.journal.steps import Allowance
 from reports.models import UNFINISHED, Policy, Report, Spending, User
 from reports.workflow.errors import Invalid
 
@@ -43,7 +43,7 @@ def require_funds(user: User | None, request: Request, config: Config) -> None:
         raise Invalid("Your budget for this month is spent. An administrator can raise it.")
     if left.cost is None and request.max_cost is None:
         return
-    from agents.llm.prices import cost_of
+    from agents.journal.prices import cost_of
 
     for model in filter(None, (config.model, config.fast_model, config.judge_model)):
         if cost_of(config, model, 1, 1) is None:

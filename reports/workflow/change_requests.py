@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from agents.asking.changes import BannedSource, Changes, SentenceComment
 from agents.paper.banning import without_banned
-from agents.run.changes import BannedSource, Changes, SentenceComment
 from reports.models import Approval, Comment, Passage, Report, Source, User
 from reports.workflow import comments, records
 from reports.workflow.errors import Invalid

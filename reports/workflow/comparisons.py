@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from agents.asking.request import Request
 from agents.kit.contracts import Strategy
 from agents.paper.draft import Bullets, Draft, Heading
-from agents.run.request import Request
 from agents.text.labels import ENGLISH
 from agents.text.storable import storable
 from reports.configuration.current import current_registry

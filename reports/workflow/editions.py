@@ -5,9 +5,9 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Case, Exists, F, Max, OuterRef, Q, Subquery, When
 
+from agents.asking.decisions import InvalidDecision, validate
 from agents.kit.contracts import Strategy
 from agents.paper.manuscript import write_manuscript
-from agents.run.decisions import InvalidDecision, validate
 from agents.text.storable import storable
 from reports.configuration.current import current_config, current_registry
 from reports.models import (

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.db import transaction
 
+from agents.asking.request import Request
 from agents.kit.contracts import Source, Strategy
-from agents.run.request import Request
 from agents.text.storable import storable
 from reports.configuration.mcp_servers import registry_for
 from reports.fulltext import report_terms

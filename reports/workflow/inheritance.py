@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from agents.mcp.records import PREFIX as MCP
+from agents.asking.request import EarlierQuestion
+from agents.mcp.specs import PREFIX as MCP
 from agents.paper.manuscript import write_manuscript
-from agents.run.request import Turn
 from reports.models import Collection, File, Note, Passage, Report, Source, User
 from reports.workflow import access
 from reports.workflow.change_requests import bans_of
@@ -68,9 +68,9 @@ class Inheritance:
         banned = (source.url for source, _, _ in bans_of(self._parent))
         return [*self._parent.request.banned, *banned]
 
-    def history(self) -> list[Turn]:
+    def history(self) -> list[EarlierQuestion]:
         parent = self._parent
-        last = Turn(question=parent.question, answer=write_manuscript(self._draft))
+        last = EarlierQuestion(question=parent.question, answer=write_manuscript(self._draft))
         turns = [*(parent.request.history if self._is_own else []), last][-REMEMBERED_TURNS:]
         return [turn.model_copy(update={"answer": self._unmarked(turn.answer)}) for turn in turns]
 

@@ -19,8 +19,8 @@ from reports.runner.database import in_database
 from reports.workflow import signals
 
 if TYPE_CHECKING:
+    from agents.journal.steps import Allowance, Event, Step
     from agents.llm.model import Model
-    from agents.run.records import Allowance, Event, Step
 
 logger = logging.getLogger(__name__)
 
@@ -137,11 +137,11 @@ def _texts(comparison: Comparison) -> dict[str, str]:
 
 
 def _judge_model(comparison: Comparison, tab: Tab) -> "Model":
+    from agents.asking.request import Request
+    from agents.journal.budget import Budget
+    from agents.journal.journal import Journal
+    from agents.journal.ledger import Ledger
     from agents.llm.model import Model
-    from agents.run.budget import Budget
-    from agents.run.journal import Journal
-    from agents.run.ledger import Ledger
-    from agents.run.request import Request
     from reports.configuration.current import current_config
 
     config, ledger = current_config(), cast(Ledger, tab)

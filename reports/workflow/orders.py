@@ -6,6 +6,12 @@ from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from agents.asking.decisions import Gate
+from agents.asking.depth import Depth
+from agents.asking.request import DEFAULT_WORDS, Request
+from agents.asking.wishes import Wishes, read_wishes
+from agents.asking.wishes.files import safe_file_name
+from agents.asking.wishes.size import LONGEST_LIST
 from agents.config import Config
 from agents.errors import ConfigError
 from agents.evidence.records import Filters
@@ -14,12 +20,6 @@ from agents.kit.contracts import Source, Strategy
 from agents.kit.registry import Registry
 from agents.mcp.source import takes_queries
 from agents.research.sources import OWN
-from agents.run.decisions import Gate
-from agents.run.depth import Depth
-from agents.run.request import DEFAULT_WORDS, Request
-from agents.run.wishes import Wishes, read_wishes
-from agents.run.wishes.files import safe_file_name
-from agents.run.wishes.size import LONGEST_LIST
 from agents.text.language import detect_language, language_code
 from agents.validation import explain
 from reports.workflow.errors import Invalid

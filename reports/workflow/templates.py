@@ -10,11 +10,11 @@ from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from agents.asking.depth import Depth
+from agents.asking.request import Request
+from agents.asking.wishes import read_wishes
 from agents.kit.contracts import Source
 from agents.kit.registry import Registry
-from agents.run.depth import Depth
-from agents.run.request import Request
-from agents.run.wishes import read_wishes
 from agents.text.storable import storable
 from reports.configuration.mcp_servers import registry_for
 from reports.models import Template, User

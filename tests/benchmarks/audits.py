@@ -16,8 +16,8 @@ from collections import Counter
 from pathlib import Path
 
 from agents.audit.layout import Layout
-from agents.audit.submission import Submission, read_document
 from agents.config import Config
+from agents.reading.submission import Submission, read_document
 
 
 def planted(file, plants):

@@ -4,7 +4,7 @@ import json
 
 from django.urls import reverse
 
-from agents.run.brief import Brief, Item
+from agents.asking.brief import Brief, Item
 from agents.text.labels import labels_for
 from reports.collections.files import add_file
 from reports.collections.indexing import index_pending

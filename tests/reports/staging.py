@@ -8,10 +8,10 @@ from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 
+from agents.asking.request import Request
+from agents.journal.steps import fingerprint
 from agents.paper.draft import Draft, Heading, Paragraph, Sentence
 from agents.paper.manuscript import write_manuscript
-from agents.run.records import fingerprint
-from agents.run.request import Request
 from reports.accounts.tokens import issue
 from reports.models import Passage, Report, Source, Status
 from reports.workflow import approvals, lifecycle, papers, records, states

@@ -12,7 +12,7 @@ from importlib import import_module
 os.environ["LANGGRAPH_STRICT_MSGPACK"] = "true"
 
 MODULES = """
-    agents.api agents.llm.prices agents.pipeline.graph channels.layers dbos django.contrib.admin
+    agents.api agents.journal.prices agents.pipeline.graph channels.layers dbos django.contrib.admin
     django.core.management.commands.migrate django.db.backends.sqlite3.base django.test environ
     filelock httpx langchain.agents langgraph_swarm platformdirs psycopg psycopg_pool redis.asyncio
     sqlalchemy.dialects.postgresql sqlalchemy.dialects.sqlite uvicorn

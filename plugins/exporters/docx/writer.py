@@ -12,7 +12,7 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
 from docx.shared import Emu, Mm, Pt
-from docx.text.paragraph import Paragraph as Line
+from docx.text.paragraph import Paragraph as WordParagraph
 
 from agents.api import (
     Block,
@@ -102,7 +102,7 @@ class Writer:
             case Figure():
                 self._figure(block)
 
-    def _line(self, style: str, text: str = "", line: Line | None = None) -> Line:
+    def _line(self, style: str, text: str = "", line: WordParagraph | None = None) -> WordParagraph:
         line = line or self.document.add_paragraph()
         line._p.style = self.styles[style]
         if self.paper.right_to_left:
@@ -111,7 +111,12 @@ class Writer:
         return line
 
     def _runs(
-        self, line: Line, text: str, style: str = "", link: Any = None, kinds: Container[str] = ()
+        self,
+        line: WordParagraph,
+        text: str,
+        style: str = "",
+        link: Any = None,
+        kinds: Container[str] = (),
     ) -> None:
         # An address reads from left to right in any language.
         for stretch, turned in _stretches(text, self.paper.right_to_left and style != "Hyperlink"):
@@ -131,7 +136,7 @@ class Writer:
         if link is not None:
             line._p.append(link)
 
-    def _prose(self, line: Line, sentences: list[Sentence]) -> None:
+    def _prose(self, line: WordParagraph, sentences: list[Sentence]) -> None:
         for place, sentence in enumerate(sentences):
             self._runs(line, " " if place else "")
             for text, kinds in sentence.stretches:
@@ -141,7 +146,7 @@ class Writer:
                     self._runs(line, text, "Doubtful Claim" * sentence.doubtful, kinds=kinds)
             self._evidence(line, sentence)
 
-    def _evidence(self, line: Line, sentence: Sentence) -> None:
+    def _evidence(self, line: WordParagraph, sentence: Sentence) -> None:
         for citation in self.paper.cite(sentence.passages):
             link = element("hyperlink", anchor=f"source_{citation.number}")
             # Direction marks keep LibreOffice from breaking a line between bracket and number.
@@ -198,7 +203,7 @@ class Writer:
         beside = [*map(str, self.paper.cite(cell.passages)), *self.paper.marks(cell)]
         return len(cell.text + "".join(beside))
 
-    def _address(self, line: Line, address: str) -> None:
+    def _address(self, line: WordParagraph, address: str) -> None:
         link = element("hyperlink")
         target = line.part.relate_to(address, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
         link.set(qn("r:id"), target)

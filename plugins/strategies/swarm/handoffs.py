@@ -14,16 +14,16 @@ from agents.api import current_run, make_tool
 TO_WRITER, TO_RESEARCHER = "transfer_to_writer", "transfer_to_researcher"
 
 
-class Call(BaseModel):
+class Handoff(BaseModel):
     state: Annotated[dict[str, Any], InjectedState]
     call_id: Annotated[str, InjectedToolCallId]
 
 
-class CallWithRequest(Call):
+class HandoffWithRequest(Handoff):
     request: str = Field(max_length=300, description="The facts that are missing.")
 
 
-def handoff(sender: str, receiver: str, description: str, arguments: type[Call]) -> BaseTool:
+def handoff(sender: str, receiver: str, description: str, arguments: type[Handoff]) -> BaseTool:
     """Like langgraph-swarm's own handoff tool, but it shows in the progress and can say why."""
 
     async def transfer(state: dict[str, Any], call_id: str, request: str = "") -> Command[str]:

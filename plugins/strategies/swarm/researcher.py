@@ -5,7 +5,7 @@ from typing import Any
 
 from agents.api import Exchange, Rounds, Turn, build_agent, current_run, research_tools
 
-from .handoffs import TO_RESEARCHER, TO_WRITER, Call, handoff
+from .handoffs import TO_RESEARCHER, TO_WRITER, Handoff, handoff
 
 INSTRUCTIONS = f"""You are the researcher of a report, and do not write it. Work through the \
 checklist in rounds: search and read, then call take_notes, after which you see your notes and no \
@@ -15,7 +15,7 @@ HAND_OVER: tuple[str, dict[str, Any]] = (TO_WRITER, {})
 
 
 def researcher() -> Any:
-    hand_over = handoff("researcher", "writer", "Hand over when the notes are enough.", Call)
+    hand_over = handoff("researcher", "writer", "Hand over when the notes are enough.", Handoff)
     return build_agent(
         "researcher", INSTRUCTIONS, [*research_tools("researcher"), hand_over], policy
     )

@@ -25,7 +25,7 @@ from agents.api import (
     write_parts,
 )
 
-from .handoffs import TO_RESEARCHER, CallWithRequest, handoff
+from .handoffs import TO_RESEARCHER, HandoffWithRequest, handoff
 
 INSTRUCTIONS = """You are the writer of a report. Hold the notes against the checklist. If a fact \
 that the answer needs is missing, and has not been looked for in vain, transfer to the researcher \
@@ -40,15 +40,17 @@ class WriterState(AgentState):
     draft: str
 
 
-class Call(BaseModel):
+class WritingArguments(BaseModel):
     state: Annotated[dict[str, Any], InjectedState]
     call_id: Annotated[str, InjectedToolCallId]
 
 
 def writer() -> Any:
     tools = [
-        make_tool(WRITE, "Write the cited answer now.", Call, write_answer, ends_turn=True),
-        handoff("writer", "researcher", "Ask for evidence that is missing.", CallWithRequest),
+        make_tool(
+            WRITE, "Write the cited answer now.", WritingArguments, write_answer, ends_turn=True
+        ),
+        handoff("writer", "researcher", "Ask for evidence that is missing.", HandoffWithRequest),
     ]
     return build_agent("writer", INSTRUCTIONS, tools, policy, state=WriterState, max_tokens=400)
 

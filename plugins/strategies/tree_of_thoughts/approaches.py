@@ -18,14 +18,14 @@ SLANTS = (
 )
 LETTERS, SCOUTED = "ABC", 6
 
-Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 
 
 class Proposal(BaseModel):
-    title: Line
-    audience: Line
+    title: Phrase
+    audience: Phrase
     angle: str = Field(max_length=140)
-    outline: list[Line] = Field(min_length=5, max_length=5)
+    outline: list[Phrase] = Field(min_length=5, max_length=5)
     rationale: str = Field(max_length=200)
 
 

@@ -4,8 +4,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from agents.asking.depth import EFFORTS
 from agents.errors import FootnoteError
-from agents.run.depth import EFFORTS
 from reports.management.running import RunningCommand
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from agents.run.brief import Brief
+from agents.asking.brief import Brief
 from reports.models import Report
 
 STATUSES = {

@@ -2,9 +2,9 @@
 
 from statistics import quantiles
 
+from agents.asking.depth import Depth
+from agents.asking.limits import FORECASTS, Forecast
 from agents.config import Config
-from agents.run.depth import Depth
-from agents.run.limits import FORECASTS, Forecast
 from reports.models import Report, Status
 
 PURPOSES: dict[Depth, str] = {
@@ -38,7 +38,7 @@ def forecasts(config: Config) -> dict[Depth, str]:
 
 
 def _cost(tokens: tuple[int, int], config: Config) -> str:
-    from agents.llm.prices import cost_of
+    from agents.journal.prices import cost_of
 
     read = round(1000 * READ_SHARE)
     if price := cost_of(config, config.model, read, 1000 - read):

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from agents.asking.plan import Plan
 from agents.evidence.records import Origin
 from agents.paper.draft import Block, Bullets, Figure, Paragraph, Table
-from agents.run.plan import Plan
 from reports.models import ACTIVE, Approval, Event, Report, Revision, Status, User
 from reports.workflow import access, privacy
 

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from agents.run.plan import Plan
+from agents.asking.plan import Plan
 from reports.models import Approval
 from reports.pages.forms.fields import (
     Form,

@@ -5,9 +5,9 @@ from typing import Any
 
 from django import forms
 
+from agents.asking.changes import Changes
+from agents.asking.decisions import LONGEST_DRAFT
 from agents.paper.draft import by_unique_id
-from agents.run.changes import Changes
-from agents.run.decisions import LONGEST_DRAFT
 from reports.models import Approval
 from reports.pages.forms.decisions import DecisionForm
 from reports.pages.forms.fields import Text, box

@@ -2,7 +2,7 @@
 
 from django import forms
 
-from agents.run.decisions import LONGEST_DRAFT
+from agents.asking.decisions import LONGEST_DRAFT
 from reports.models import Schedule
 from reports.pages.forms.fields import Form, Text, box
 

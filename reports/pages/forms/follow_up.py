@@ -6,9 +6,9 @@ from uuid import UUID
 from django import forms
 from django.http import QueryDict
 
+from agents.asking.depth import EFFORTS
 from agents.kit.contracts import Source, Strategy
-from agents.mcp.records import PREFIX as MCP
-from agents.run.depth import EFFORTS
+from agents.mcp.specs import PREFIX as MCP
 from reports.configuration.mcp_servers import registry_for
 from reports.models import Report, User
 from reports.pages.forms.fields import Form, Text, box, boxes, everyone, people_field

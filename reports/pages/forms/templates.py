@@ -6,8 +6,8 @@ from django import forms
 from django.http import QueryDict
 from pydantic import ValidationError
 
+from agents.asking.depth import EFFORTS
 from agents.kit.contracts import Source
-from agents.run.depth import EFFORTS
 from agents.validation import explain
 from reports.configuration.mcp_servers import registry_for
 from reports.models import User

@@ -9,12 +9,12 @@ from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.text import Truncator
 
+from agents.asking.request import DEFAULT_WORDS
+from agents.asking.wishes import read_wishes
+from agents.asking.wishes.files import safe_file_name
 from agents.errors import FootnoteError
 from agents.kit.contracts import Strategy
 from agents.kit.registry import Registry
-from agents.run.request import DEFAULT_WORDS
-from agents.run.wishes import read_wishes
-from agents.run.wishes.files import safe_file_name
 from agents.text.language import detect_language
 from reports.collections.indexing import index_in_background
 from reports.collections.sample import SAMPLE_QUESTION, sample_collection

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from agents.errors import FootnoteError
-from agents.run.records import fingerprint
+from agents.journal.steps import fingerprint
 from reports.models import ACTIVE
 from reports.pages.display.article import Article
 from reports.pages.views.shared import UserRequest

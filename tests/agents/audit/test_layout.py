@@ -8,13 +8,13 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from agents.audit.layout import Layout
-from agents.audit.submission import Submission
 from agents.evidence.records import Hit
 from agents.paper.draft import Draft
 from agents.reading.authored.document import read_authored
 from agents.reading.authored.pieces import Authored, Piece, Words
 from agents.reading.job import Job
 from agents.reading.parse import _extract
+from agents.reading.submission import Submission
 from tests.agents.audit.samples import word_memo
 
 A, B = "https://a.example/one", "https://b.example/two"

@@ -3,7 +3,7 @@
 import pytest
 
 from agents.errors import ServiceError
-from agents.evidence.records import Details, Part
+from agents.evidence.records import Details, Segment
 from agents.paper.manuscript import write_manuscript
 
 SALES = (
@@ -165,7 +165,7 @@ async def test_what_the_user_said_is_supported_by_the_request(bench):
 async def test_a_claim_of_absence_is_checked_by_searching(bench, kind, found, verdict):
     async def search(words):
         searched.append(words)
-        return verifier.evidence.add("doc:1/1", "File", [Part(text=found)], Details())[1]
+        return verifier.evidence.add("doc:1/1", "File", [Segment(text=found)], Details())[1]
 
     def rule(hearing):
         said = "contradicted" if hearing.find("Staff") else "supported"

@@ -1,12 +1,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.evidence.records import Details, Part
+from agents.evidence.records import Details, Segment
 from agents.evidence.store import Evidence
 
 
 def test_one_page_found_by_several_routes_is_one_source():
-    evidence, parts = Evidence(), [Part(text="Ice melts.")]
+    evidence, parts = Evidence(), [Segment(text="Ice melts.")]
     evidence.add("https://www.example.org/ice/?utm_source=x", "Ice", parts, Details())
     evidence.add("http://example.org/ice", "Ice again", parts, Details(doi="10.1234/ice"))
     origin, _ = evidence.add("https://doi.org/10.1234/ice", "", parts, Details(authors=["A"]))
@@ -18,7 +18,7 @@ def test_one_page_found_by_several_routes_is_one_source():
 def stocked(*texts):
     evidence = Evidence()
     for at, text in enumerate(texts):
-        evidence.add(f"https://example.org/{at}", "", [Part(text=text)], Details())
+        evidence.add(f"https://example.org/{at}", "", [Segment(text=text)], Details())
     return evidence
 
 
@@ -38,6 +38,6 @@ def test_a_repeated_search_finds_what_has_come_in_since():
     evidence = stocked("Ice melts.")
     assert evidence.search("steam") == []
 
-    evidence.add("https://example.org/steam", "", [Part(text="Steam rises.")], Details())
+    evidence.add("https://example.org/steam", "", [Segment(text="Steam rises.")], Details())
 
     assert [passage.text for passage in evidence.search("steam")] == ["Steam rises."]

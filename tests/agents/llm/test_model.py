@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from agents.config import Config
 from agents.errors import ServiceError
+from agents.journal.prices import cost_of, window_of
 from agents.llm.model import Model
-from agents.llm.prices import cost_of, window_of
 from agents.llm.replies import read_json, without_thoughts
 from agents.testing import Failure
 from agents.testing.loopback import Response

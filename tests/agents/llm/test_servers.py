@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from agents.config import Config
 from agents.errors import ServiceError
 from agents.llm.actions import Exchange
-from agents.llm.calls import Call, Reply
+from agents.llm.calls import Completion, ModelCall
 from agents.llm.replies import read_json, without_last
 from agents.llm.windows import window_after_cut
 from agents.testing import Failure, Text, ToolCall
@@ -179,9 +179,9 @@ async def test_a_refusal_that_shrinking_does_not_cure_is_told_and_teaches_nothin
 
 @given(st.integers(2000, 200_000), st.floats(2.5, 5.2))
 def test_a_prompt_that_was_read_whole_never_looks_cut(characters, per_token):
-    call = Call([{"role": "user", "content": "word " * (characters // 5)}], 100)
+    call = ModelCall([{"role": "user", "content": "word " * (characters // 5)}], 100)
 
-    assert window_after_cut(call, Reply(input_tokens=int(characters / per_token))) is None
+    assert window_after_cut(call, Completion(input_tokens=int(characters / per_token))) is None
 
 
 @both

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from mcp.types import CallToolResult, ImageContent, TextContent
 
 from agents.errors import ServiceError
-from agents.mcp.records import self_contained
 from agents.mcp.results import hits_in
+from agents.mcp.specs import self_contained
 
 
 def hits(*texts, asked="", **fields):

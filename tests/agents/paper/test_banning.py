@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.evidence.records import Details, Part
+from agents.evidence.records import Details, Segment
 from agents.evidence.store import Evidence
 from agents.paper.banning import without_banned
 from agents.paper.draft import Draft, Heading, Paragraph, Sentence
@@ -37,12 +37,14 @@ def test_a_judgment_on_a_removed_claim_awaits_a_new_check():
 
 def test_a_banned_source_is_known_by_any_of_its_names_and_frees_no_number():
     evidence, paper = Evidence(), Details(doi="10.1000/tide")
-    evidence.add("https://a.example/", "A", [Part(text="Tides rise.")], Details())
-    evidence.add("https://b.example/", "B", [Part(text="Tides fall.")], paper)
+    evidence.add("https://a.example/", "A", [Segment(text="Tides rise.")], Details())
+    evidence.add("https://b.example/", "B", [Segment(text="Tides fall.")], paper)
     evidence.ban(["https://b.example/"])
     assert [passage.number for passage in evidence.search("tides")] == [1]
     assert evidence.is_banned("https://mirror.example/b", paper)
-    assert evidence.add("https://c.example/", "C", [Part(text="Ebb.")], Details())[1][0].number == 3
+    assert (
+        evidence.add("https://c.example/", "C", [Segment(text="Ebb.")], Details())[1][0].number == 3
+    )
 
 
 def test_only_a_reason_that_repeats_a_hidden_passage_is_withheld():

@@ -4,11 +4,11 @@ from datetime import timedelta
 
 import pytest
 
+from agents.asking.decisions import validate
+from agents.asking.limits import FULL_WRITING, limits_for
+from agents.asking.plan import Plan, Section
+from agents.asking.request import Request
 from agents.config import Config
-from agents.run.decisions import validate
-from agents.run.limits import FULL_WRITING, limits_for
-from agents.run.plan import Plan, Section
-from agents.run.request import Request
 from agents.understanding import prompts
 from plugins.strategies.digest import Digest
 from reports.models import Report

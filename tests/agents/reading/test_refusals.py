@@ -9,7 +9,7 @@ import pytest
 from agents.config import Config
 from agents.errors import FootnoteError, LimitExceeded, UnreadableFile
 from agents.reading.job import Job
-from agents.reading.pool import Worker
+from agents.reading.pool import ReadingProcess
 from agents.reading.read import WORKERS, read_bytes, submit
 from tests.agents.reading.samples import docx, read, xlsx, zipped
 
@@ -89,7 +89,7 @@ def test_a_slow_web_page_has_the_shorter_time_of_a_page():
 
 
 def test_a_reader_that_dies_is_replaced():
-    worker = Worker()
+    worker = ReadingProcess()
     threading.Timer(0.2, worker.start().kill).start()
     with pytest.raises(UnreadableFile, match=r"a\.csv stopped the reader"):
         worker.run(job(), SLOW)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.evidence.records import Details, Part
+from agents.evidence.records import Details, Segment
 from agents.evidence.store import Evidence
 from agents.paper.changes import changes
 from agents.paper.draft import Draft, Input, Paragraph, Sentence, Working
@@ -20,9 +20,9 @@ def draft_of(*sentences):
 
 def carried(old, now, **claim):
     earlier, today = Evidence(), Evidence()
-    earlier.add("https://a.test/", "A", [Part(text=text) for text in old], Details())
+    earlier.add("https://a.test/", "A", [Segment(text=text) for text in old], Details())
     today.last_passage = 100
-    _, passages = today.add("https://a.test/", "A", [Part(text=text) for text in now], Details())
+    _, passages = today.add("https://a.test/", "A", [Segment(text=text) for text in now], Details())
     claim = {"quotes": ["rose to 5,128 units"], "passages": [1], "verdict": "supported"} | claim
     return carry(draft_of(Sentence(text="Output was 5,128.", **claim)), earlier, {1: passages})
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agents.asking.request import EarlierQuestion, Request
+from agents.asking.wishes import topic_of
 from agents.config import Config
 from agents.kit.registry import Registry
-from agents.run.request import Request, Turn
-from agents.run.wishes import topic_of
-from agents.understanding.reading import Reading
+from agents.understanding.reading import Interpretation
 from agents.understanding.validation import plain_brief, standalone_question, validated
 from reports.workflow.orders import Order, complete
 
@@ -88,12 +88,18 @@ REQUESTS = {
     "Explain the structure of DNA: bases, sugars and phosphates": {},
 }
 NONSENSE = [
-    Reading(),
-    Reading(words=100, bullets=5, short=True, language="German", file_name="chips.pdf"),
-    Reading(words=150, bullets=3, language="it", file_name="robots.txt", headings=["a", "b"]),
-    Reading(words=3, bullets=-1, language="Klingon", headings=["Introduction", "Conclusion"]),
-    Reading(words=200, language="Spanish", file_name="report.txt", headings=["chips", "chips"]),
-    Reading(words=10**9, language="French", headings=["bases", "sugars", "phosphates"]),
+    Interpretation(),
+    Interpretation(words=100, bullets=5, short=True, language="German", file_name="chips.pdf"),
+    Interpretation(
+        words=150, bullets=3, language="it", file_name="robots.txt", headings=["a", "b"]
+    ),
+    Interpretation(
+        words=3, bullets=-1, language="Klingon", headings=["Introduction", "Conclusion"]
+    ),
+    Interpretation(
+        words=200, language="Spanish", file_name="report.txt", headings=["chips", "chips"]
+    ),
+    Interpretation(words=10**9, language="French", headings=["bases", "sugars", "phosphates"]),
 ]
 LENGTHS = range(50, 10_001)
 REGISTRY = Registry(Config.load({"SEARXNG_URL": "http://127.0.0.1:1"}))
@@ -110,7 +116,7 @@ def brief_of(question, reading, **fields):
 @pytest.mark.parametrize(("question", "meant"), REQUESTS.items())
 def test_a_request_is_understood_whatever_the_model(question, meant):
     meant = USUAL | meant
-    good = Reading(**meant, short=meant["words"] is None)
+    good = Interpretation(**meant, short=meant["words"] is None)
 
     assert plain_brief(filed(question)).shape == meant
     for reading in (good, *NONSENSE):
@@ -137,12 +143,12 @@ def test_a_request_is_understood_whatever_the_model(question, meant):
 def test_a_model_reads_what_the_rules_cannot(question, read, meant):
     expected = USUAL | {name: value for name, value in read.items() if name in USUAL} | meant
 
-    assert brief_of(question, Reading(**read)).shape == expected
+    assert brief_of(question, Interpretation(**read)).shape == expected
 
 
 def test_fields_win_over_wording():
     question = "Three bullet points on chips in 100 words, in German. Save it as a.txt"
-    reading = Reading(words=100, bullets=3, language="German", file_name="a.txt")
+    reading = Interpretation(words=100, bullets=3, language="German", file_name="a.txt")
     fields = {"words": 900, "language": "fr", "file_name": "b.txt"}
 
     assert brief_of(question, reading, **fields).shape == USUAL | fields
@@ -159,7 +165,9 @@ def test_fields_win_over_wording():
 )
 def test_a_follow_up_to_bullets_is_short_unless_it_asks_for_more(question, words):
     request = filed(question, filed("Three bullet points on wafer yield. Answer in German."))
-    request.history = [Turn(question="Three bullet points on wafer yield", answer="Yield rose.")]
+    request.history = [
+        EarlierQuestion(question="Three bullet points on wafer yield", answer="Yield rose.")
+    ]
 
     for reading in NONSENSE:
         shape = validated(reading, request, question, LENGTHS).shape
@@ -185,7 +193,7 @@ def test_orders_about_form_are_not_searched_for(order):
 def test_the_checklist_keeps_content_only():
     question = f"{ON}, for the board. Keep the tone sober. Save it as chips.txt"
     wanted = ["The kinds of semiconductor memory", "Price trends since 2020"]
-    reading = Reading(
+    reading = Interpretation(
         items=[
             *wanted,
             "1. price trends since 2020",
@@ -210,7 +218,7 @@ def test_the_checklist_keeps_content_only():
 def test_a_checklist_on_another_subject_gives_way_to_the_requests_own_sentences():
     question = f"{ON}. Compare DRAM and SRAM in a table. Do not use bullet points."
 
-    brief = brief_of(question, Reading(items=["string", "Lorem ipsum"], queries=["string"]))
+    brief = brief_of(question, Interpretation(items=["string", "Lorem ipsum"], queries=["string"]))
 
     asks = ["semiconductor memory", "Compare DRAM and SRAM in a table"]
     assert ([item.text for item in brief.items], brief.queries) == (asks, [])
@@ -220,7 +228,7 @@ def test_a_checklist_on_another_subject_gives_way_to_the_requests_own_sentences(
 PIECES = st.sampled_from(" ".join(REQUESTS).split(" ")) | st.text(max_size=5)
 
 
-@given(st.lists(PIECES, min_size=1).map(" ".join).filter(str.strip), st.builds(Reading))
+@given(st.lists(PIECES, min_size=1).map(" ".join).filter(str.strip), st.builds(Interpretation))
 def test_any_request_and_any_reading_give_a_checklist(question, reading):
     request = Request(question=question, strategy="", inferred=["words", "language", "file_name"])
 

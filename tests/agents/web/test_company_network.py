@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from agents.config import Config
 from agents.embedding.remote import RemoteModel
 from agents.errors import ConfigError, FootnoteError, UnreadablePage
-from agents.llm.calls import Call
+from agents.llm.calls import ModelCall
 from agents.llm.endpoint import Endpoint
 from agents.web import connections, network
 from agents.web.addresses import check_for_proxy
@@ -70,7 +70,7 @@ async def source(url, proxy):
 
 async def chat(url, proxy):
     endpoint = Endpoint(Config.load({"OPENAI_BASE_URL": url}), "small")
-    call = Call(messages=[{"role": "user", "content": "Hi"}], max_tokens=5)
+    call = ModelCall(messages=[{"role": "user", "content": "Hi"}], max_tokens=5)
     return (await endpoint.attempt(call, "FOOTNOTE_MODEL")).text == "Hello"
 
 

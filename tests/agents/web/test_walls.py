@@ -1,6 +1,6 @@
 import pytest
 
-from agents.evidence.records import Page, Part
+from agents.evidence.records import Page, Segment
 from agents.web.notices import CAPTCHA, COOKIES, ERROR, LOGIN, PAYWALL, SCRIPT
 from agents.web.walls import wall_in
 from tests.agents.reading.test_misreads import opened
@@ -64,7 +64,7 @@ ARTICLES = [
 
 
 def page(title, text):
-    return Page(title=title, parts=(Part(text=text),))
+    return Page(title=title, parts=(Segment(text=text),))
 
 
 @pytest.mark.parametrize(("kind", "title", "text"), WALLS, ids=range(len(WALLS)))

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.evidence.records import Details, Part, Passage
+from agents.asking.brief import Brief
+from agents.asking.commission import Commission
+from agents.asking.request import Request
+from agents.evidence.records import Details, Passage, Segment
 from agents.evidence.store import Evidence
 from agents.paper.manuscript import manuscript_words, parse_manuscript, split_sections
-from agents.run.brief import Brief
-from agents.run.commission import Commission
-from agents.run.request import Request
 from agents.testing import ToolCall
 from agents.text.labels import ENGLISH
 from agents.writing.editing import Edit, patch
@@ -31,7 +31,7 @@ PROSE = "The coast makes 40 wafers. [P1] The inland makes 25 wafers. [P2] Both a
 
 def material():
     evidence, request = Evidence(), Request(question="Wafers?", strategy="swarm")
-    evidence.add("doc:1/a", "A", [Part(text="one"), Part(text="two")], Details())
+    evidence.add("doc:1/a", "A", [Segment(text="one"), Segment(text="two")], Details())
     commission = Commission("Wafers?", request, Brief(), date(2026, 1, 1), ENGLISH)
     return Material(None, commission, evidence, [], 10_000)
 

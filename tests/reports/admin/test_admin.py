@@ -3,7 +3,7 @@ import json
 import pytest
 from django.urls import reverse
 
-from agents.run.plan import Plan
+from agents.asking.plan import Plan
 from reports.models import Approval, Document, HistoryEntry, Report, Revision, Status
 from reports.workflow import approvals
 from tests.reports import staging

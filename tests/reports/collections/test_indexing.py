@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from agents.evidence.records import Part
+from agents.evidence.records import Segment
 from reports.collections import indexing
 from reports.collections.entries import text_terms
 from reports.collections.files import add_file
@@ -47,7 +47,7 @@ def test_a_long_file_is_stored_whole_over_many_transactions(collection, monkeypa
 
 def test_a_passage_keeps_its_heading(collection, monkeypatch):
     monkeypatch.setattr(
-        indexing, "passages", lambda page: [Part(text="Wafers.", heading="A > Costs")]
+        indexing, "passages", lambda page: [Segment(text="Wafers.", heading="A > Costs")]
     )
     add_file(collection, "a.txt", b"Wafers.")
     index_pending()
@@ -77,7 +77,7 @@ def test_the_slower_of_two_indexers_writes_nothing(collection, monkeypatch):
 
     def overtaken(page):
         File.objects.update(status="ready", reader_version=indexing.READER_VERSION)
-        return [Part(text="Words.")]
+        return [Segment(text="Words.")]
 
     monkeypatch.setattr(indexing, "passages", overtaken)
     index_pending()
@@ -98,7 +98,7 @@ def as_an_earlier_release_read_it(collection, content):
 def test_an_earlier_reading_is_searchable_until_the_new_one_is_whole(collection, monkeypatch):
     file = as_an_earlier_release_read_it(collection, b"Wafers cost 412.")
     monkeypatch.setattr(indexing, "BATCH", 1)
-    monkeypatch.setattr(indexing, "passages", lambda page: [*page.parts, Part(text="More.")])
+    monkeypatch.setattr(indexing, "passages", lambda page: [*page.parts, Segment(text="More.")])
     meanwhile = []
 
     def terms(part):

@@ -9,8 +9,8 @@ import pytest
 
 from agents.config import Config
 from agents.errors import ServiceError
-from agents.mcp.records import Server
 from agents.mcp.session import list_tools
+from agents.mcp.specs import Server
 from reports.notifications import webhook
 from reports.operations import doctor
 from reports.operations.network_trial import try_network, try_pages

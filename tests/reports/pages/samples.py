@@ -2,6 +2,7 @@
 
 from django.utils import timezone
 
+from agents.asking.plan import Approach, Plan, Section
 from agents.evidence.records import Chart
 from agents.paper.draft import (
     Bullets,
@@ -16,7 +17,6 @@ from agents.paper.draft import (
     Working,
 )
 from agents.paper.styles import Style
-from agents.run.plan import Approach, Plan, Section
 from reports.models import Status
 from tests.reports import staging
 from tests.reports.staging import add_revision, open_gate

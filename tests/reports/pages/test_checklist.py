@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from agents.run.brief import Brief, Item
+from agents.asking.brief import Brief, Item
 from reports.accounts.tokens import issue
 from reports.models import Report
 from tests.conftest import PASSWORD

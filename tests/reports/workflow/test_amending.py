@@ -4,9 +4,9 @@ import hashlib
 
 import pytest
 
+from agents.asking.decisions import LONGEST_DRAFT
 from agents.checks.verifier import Verifier
 from agents.errors import LimitExceeded
-from agents.run.decisions import LONGEST_DRAFT
 from plugins.strategies.digest import Digest
 from reports.collections.files import add_file
 from reports.models import Policy

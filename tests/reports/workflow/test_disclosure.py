@@ -3,7 +3,7 @@
 import pytest
 
 from agents.api import current_run
-from agents.run.request import Turn
+from agents.asking.request import EarlierQuestion
 from plugins.strategies.digest import Digest
 from reports.collections.files import add_file
 from reports.workflow import access, approvals, filing, papers
@@ -94,7 +94,7 @@ def test_a_follow_ups_reviewer_cannot_ask_for_its_parent(
 ):
     decide(reviewer, "approve")
     report = owner.reports.get()
-    report.request.history.append(Turn(question="Which quay?", answer="The harbour's."))
+    report.request.history.append(EarlierQuestion(question="Which quay?", answer="The harbour's."))
     filing.follow_up(owner, report, "Which ships does the quay take?")
     run_queued()
     reviser_adds(f"## {report.question}\n\n{QUAY}")

@@ -1,15 +1,15 @@
 import pickle
 from types import SimpleNamespace
 
-from agents.run.pledges import pledged
-from agents.run.records import Allowance
+from agents.journal.pledges import pledged
+from agents.journal.steps import Allowance
 from agents.web.queues import fair_queue, spaced
 
 
 async def test_calls_under_way_and_just_ended_count_against_their_owner_alone(monkeypatch):
     clock, left = [0.0], Allowance(tokens=100, cost=1.0)
-    monkeypatch.setattr("agents.run.pledges._pledges", [])
-    monkeypatch.setattr("agents.run.pledges.time", SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr("agents.journal.pledges._pledges", [])
+    monkeypatch.setattr("agents.journal.pledges.time", SimpleNamespace(monotonic=lambda: clock[0]))
 
     async def fits(owner, tokens, cost):
         async with pledged(owner, tokens, cost, left) as fits:

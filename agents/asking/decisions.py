@@ -5,8 +5,8 @@ from typing import Any, Literal
 from jsonschema import Draft202012Validator
 from pydantic import BaseModel, ValidationError
 
+from agents.asking.plan import Plan
 from agents.errors import FootnoteError
-from agents.run.plan import Plan
 from agents.validation import explain
 
 Gate = Literal["clarify", "plan", "tools", "draft", "steps"]

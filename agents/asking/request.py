@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from agents.asking.brief import Brief
+from agents.asking.decisions import Gate
+from agents.asking.depth import Depth
 from agents.evidence.records import Filters
-from agents.run.brief import Brief
-from agents.run.decisions import Gate
-from agents.run.depth import Depth
 from agents.text.language import LANGUAGES
 
 DEFAULT_WORDS = 800
@@ -16,7 +16,7 @@ DEFAULT_WORDS = 800
 SECTIONED_WORDS = 200
 
 
-class Turn(BaseModel):
+class EarlierQuestion(BaseModel):
     """An earlier question of the same conversation, and the report that answered it."""
 
     question: str
@@ -46,7 +46,7 @@ class Request(BaseModel):
     options: dict[str, Any] = {}
     max_tokens: int | None = None
     max_cost: float | None = None
-    history: list[Turn] = []
+    history: list[EarlierQuestion] = []
     memory: dict[str, Any] = {}
     headings: list[str] = []
     template: str = ""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel
 
-from agents.run.decisions import Decision
+from agents.asking.decisions import Decision
 
 
 class SentenceComment(BaseModel):

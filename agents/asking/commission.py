@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
-from agents.run.brief import Brief
-from agents.run.request import Request
+from agents.asking.brief import Brief
+from agents.asking.request import Request
 from agents.text.words import CHARACTERS_PER_WORD
 
 

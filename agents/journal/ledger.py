@@ -2,17 +2,17 @@
 
 from typing import TYPE_CHECKING, Any, Protocol
 
+from agents.asking.brief import Brief
+from agents.asking.decisions import Decision
+from agents.asking.reissue import Reissue
 from agents.evidence.records import Hit, Note, Origin, Passage
 from agents.evidence.store import Evidence
+from agents.journal.steps import Allowance, Event, Step
 from agents.paper.draft import Draft
-from agents.run.brief import Brief
-from agents.run.decisions import Decision
-from agents.run.records import Allowance, Event, Step
-from agents.run.reissue import Reissue
 from agents.web.pace import Paces
 
 if TYPE_CHECKING:
-    from agents.audit.submission import Submission
+    from agents.reading.submission import Submission
     from agents.reading.tables import DataTable
 
 

@@ -9,27 +9,27 @@ from functools import cached_property
 from typing import Any
 from weakref import ref
 
+from agents.asking.brief import Brief, Item
+from agents.asking.changes import banned_by
+from agents.asking.commission import Commission
+from agents.asking.depth import EFFORTS
+from agents.asking.plan import Plan
+from agents.asking.request import Request
+from agents.asking.wishes import topic_of
 from agents.checks.verifier import Verifier
 from agents.concurrency import stop
 from agents.errors import ConfigError
 from agents.evidence.store import Evidence
+from agents.journal.budget import Budget
+from agents.journal.gates import Gates
+from agents.journal.journal import Journal
+from agents.journal.ledger import Ledger
 from agents.kit.contracts import Checker, Strategy
 from agents.kit.registry import Registry
 from agents.llm.model import Model
 from agents.research.notebook import Notebook
 from agents.research.queries import opening_queries
 from agents.research.research import Research
-from agents.run.brief import Brief, Item
-from agents.run.budget import Budget
-from agents.run.changes import banned_by
-from agents.run.commission import Commission
-from agents.run.depth import EFFORTS
-from agents.run.gates import Gates
-from agents.run.journal import Journal
-from agents.run.ledger import Ledger
-from agents.run.plan import Plan
-from agents.run.request import Request
-from agents.run.wishes import topic_of
 from agents.text.labels import ENGLISH
 from agents.writing.material import Material
 

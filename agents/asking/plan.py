@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
-Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=400)]
+OneLine = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=400)]
 Role = Literal["evidence", "judgment", "summary"]
 
 
@@ -15,8 +15,8 @@ class Section(BaseModel):
     A `judgment` and a `summary` are written once the sections of `evidence` can be read.
     """
 
-    heading: Line
-    queries: list[Line] = Field(default=[], max_length=10)
+    heading: OneLine
+    queries: list[OneLine] = Field(default=[], max_length=10)
     covers: str = Field(default="", max_length=2000)
     items: list[int] = []
     passages: list[int] = []
@@ -40,7 +40,7 @@ class Plan(BaseModel):
     `answer` is what the report is to conclude, once research has shown that.
     """
 
-    title: Line
+    title: OneLine
     sections: list[Section] = Field(min_length=1, max_length=40)
     approaches: list[Approach] = []
     chosen: int | None = None

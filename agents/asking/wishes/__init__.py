@@ -7,17 +7,17 @@ reading is held to those.
 import re
 from dataclasses import dataclass
 
-from agents.evidence.urls import urls_in
-from agents.run.wishes.files import file_asked, without_file
-from agents.run.wishes.headings import headings_asked, without_headings
-from agents.run.wishes.languages import language_asked, without_language
-from agents.run.wishes.size import (
+from agents.asking.wishes.files import file_asked, without_file
+from agents.asking.wishes.headings import headings_asked, without_headings
+from agents.asking.wishes.languages import language_asked, without_language
+from agents.asking.wishes.size import (
     LEAST_WORDS,
     WORDS,
     read_size,
     remarks_on_form,
     without_size,
 )
+from agents.evidence.urls import urls_in
 from agents.text.sentences import split_sentences
 from agents.text.words import terms
 

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from agents.commons import common
-from agents.run.records import Allowance
+from agents.journal.steps import Allowance
 
 # What a call has spent shows in its owner's allowance only once it is stored.
 STORING_SECONDS = 1.0

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agents.asking.wishes import Wishes, read_wishes, topic_of
 from agents.research.queries import opening_queries
-from agents.run.wishes import Wishes, read_wishes, topic_of
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,14 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from typing import Any
 
+from agents.asking.limits import BARE_WRITING, FULL_WRITING, Limits, limits_for
+from agents.asking.request import Request
 from agents.config import Config
 from agents.errors import LimitExceeded
-from agents.llm.prices import cost_of
-from agents.run.ledger import Ledger
-from agents.run.limits import BARE_WRITING, FULL_WRITING, Limits, limits_for
-from agents.run.pledges import pledged
-from agents.run.records import Allowance, Step
-from agents.run.request import Request
+from agents.journal.ledger import Ledger
+from agents.journal.pledges import pledged
+from agents.journal.prices import cost_of
+from agents.journal.steps import Allowance, Step
 
 # Of a tight budget, research gets the rest: a report needs something to be written from.
 WRITING_SHARE = 0.6

@@ -5,10 +5,10 @@ from typing import Any
 
 from langgraph.types import interrupt
 
-from agents.run.decisions import AnyGate, Decision, Gate
-from agents.run.journal import Journal, place
-from agents.run.ledger import Ledger
-from agents.run.records import fingerprint
+from agents.asking.decisions import AnyGate, Decision, Gate
+from agents.journal.journal import Journal, place
+from agents.journal.ledger import Ledger
+from agents.journal.steps import fingerprint
 
 
 class Gates:

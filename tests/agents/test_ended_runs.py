@@ -4,7 +4,7 @@ from weakref import ref
 
 import pytest
 
-from agents.run.run import current_run
+from agents.run import current_run
 from plugins.sources.searxng import Searxng
 from plugins.strategies.digest import Digest
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from agents.asking.depth import EFFORTS, Depth
+from agents.asking.request import Request
 from agents.config import Config
-from agents.run.depth import EFFORTS, Depth
-from agents.run.request import Request
 
 # The first draft, and four revisions of all of it.
 DRAFTS = 5

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.run.decisions import ACTIONS, InvalidDecision, validate
+from agents.asking.decisions import ACTIONS, InvalidDecision, validate
 
 PAYLOAD = {
     "plan": {"title": "T", "sections": [{"heading": "H", "queries": []}]},

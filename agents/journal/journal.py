@@ -10,9 +10,9 @@ from langchain_core.runnables.config import var_child_runnable_config
 
 from agents.config import Config
 from agents.errors import FootnoteError
-from agents.run.budget import Budget
-from agents.run.ledger import Ledger
-from agents.run.records import Event, Step, fingerprint
+from agents.journal.budget import Budget
+from agents.journal.ledger import Ledger
+from agents.journal.steps import Event, Step, fingerprint
 from agents.text.labels import ENGLISH
 from agents.text.storable import storable
 

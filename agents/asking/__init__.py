@@ -1,0 +1,1 @@
+"""What people asked for and decided: the request, its brief and plan, and reviewers' changes."""

@@ -1,0 +1,1 @@
+"""What a run has done and may still spend: its ledger, steps, budget and gates."""

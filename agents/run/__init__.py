@@ -1,1 +1,0 @@
-"""One run: its request, journal, budget and gates."""
