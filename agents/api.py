@@ -1,9 +1,14 @@
-"""Everything that a plugin may import. Names here keep working within an API version."""
+"""Everything that a plugin may import. Names here keep working within an API version.
+
+Start with the core, at the head of `__all__`. The rest are the built-in plugins' building blocks.
+"""
 
 from agents.analysis.coder import compute
 from agents.analysis.illustrating import illustrate
 from agents.analysis.tables import load_tables, profile_tables
 from agents.asking.brief import Brief
+from agents.asking.commission import Commission
+from agents.asking.decisions import Decision
 from agents.asking.plan import Approach, Plan, Section
 from agents.concurrency import together
 from agents.config import Config
@@ -24,6 +29,7 @@ from agents.kit.contracts import (
 )
 from agents.kit.searching import PartialHits, iso_day, plain_query, plain_text
 from agents.llm.actions import Exchange
+from agents.llm.model import Model
 from agents.paper.charts import chart_svg
 from agents.paper.draft import (
     Block,
@@ -38,14 +44,18 @@ from agents.paper.draft import (
     Table,
     Verdict,
 )
+from agents.paper.grid import PrintedTable
 from agents.paper.manuscript import escape_markdown
 from agents.paper.markup import fenced, inline_markdown
 from agents.paper.paper import Citation, Paper, SignOff
+from agents.paper.styles import Stretch
 from agents.pipeline.state import State
 from agents.reading.tables import DataTable
+from agents.research.research import Findings
 from agents.run import Run, current_run
 from agents.teams.agent import Turn, build_agent
 from agents.teams.authoring import (
+    Edited,
     apply_review,
     assemble,
     can_edit,
@@ -70,114 +80,132 @@ from agents.teams.planning import (
 )
 from agents.teams.research_team import coverage, research_team
 from agents.teams.rounds import Rounds
-from agents.teams.supervisor import FINISH, supervise
+from agents.teams.supervisor import FINISH, Route, supervise
 from agents.teams.tools import make_tool, research_tools, research_turn
 from agents.text.sentences import ends_sentence, split_sentences
 from agents.text.words import count_words, terms
 from agents.web.hub import model_file
 from agents.web.pace import RequestLimit
-from agents.web.services import call_service
+from agents.web.services import Reply, call_service
 from agents.writing.editing import Review, Summary
 from agents.writing.parts import Part, next_wave
 
-__all__ = [
-    "API_VERSION",
-    "FINISH",
-    "Approach",
-    "BadReply",
-    "Block",
-    "Brief",
-    "Bullets",
-    "Case",
-    "Chart",
-    "Checker",
-    "Citation",
-    "Code",
-    "Config",
-    "DataTable",
-    "Details",
-    "Draft",
-    "Exchange",
-    "Exporter",
-    "Figure",
-    "FootnoteError",
-    "Heading",
-    "Hit",
-    "LimitExceeded",
-    "Note",
-    "Opinion",
-    "Options",
-    "Origin",
-    "Paper",
-    "Paragraph",
-    "Part",
-    "PartialHits",
-    "Passage",
-    "Plan",
-    "Query",
-    "RequestLimit",
-    "Review",
-    "Rounds",
-    "Row",
-    "Run",
-    "Section",
-    "Sentence",
-    "ServiceError",
-    "Setting",
-    "SignOff",
-    "Source",
-    "State",
+__all__ = [  # noqa: RUF022  # In the order in which to learn them.
+    # The core: the five kinds, and the least that each needs.
     "Strategy",
-    "Summary",
-    "Table",
+    "Source",
+    "Exporter",
+    "Checker",
     "Tool",
-    "Turn",
-    "Verdict",
-    "apply_review",
-    "assemble",
-    "bm25",
-    "build_agent",
-    "call_service",
-    "can_edit",
-    "chart_svg",
-    "compute",
-    "count_words",
-    "coverage",
+    "Options",
+    "Setting",
+    "FootnoteError",
+    "State",
     "current_run",
-    "edit_report",
-    "ends_sentence",
-    "escape_markdown",
-    "fenced",
-    "illustrate",
-    "inline_markdown",
-    "iso_day",
-    "load_tables",
     "make_plan",
-    "make_tool",
-    "model_file",
-    "next_wave",
-    "plain_plan",
+    "write_report",
+    "Query",
+    "Hit",
+    "call_service",
+    "Paper",
+    "Case",
+    "Opinion",
+    # Building blocks: the run.
+    "API_VERSION",
+    "Config",
+    "Run",
+    "Brief",
+    "Commission",
+    "Model",
+    "Decision",
+    "Findings",
+    "ServiceError",
+    "BadReply",
+    "LimitExceeded",
+    "together",
+    # Sources and evidence.
+    "Details",
+    "PartialHits",
+    "Reply",
+    "RequestLimit",
     "plain_query",
     "plain_text",
+    "iso_day",
+    "Origin",
+    "Passage",
+    "Note",
+    "model_file",
+    # Planning.
+    "Plan",
+    "Section",
+    "Approach",
+    "scout",
     "plan_and_search",
     "plan_from_evidence",
-    "profile_tables",
-    "research_team",
+    "plain_plan",
+    "uncovered",
+    "coverage",
+    # Agents and teams.
+    "build_agent",
+    "Exchange",
+    "Turn",
+    "make_tool",
     "research_tools",
     "research_turn",
-    "review_task",
-    "save_manuscript",
-    "scout",
-    "share_out",
-    "split_sentences",
-    "summarise",
-    "summary_task",
-    "summary_words",
+    "Rounds",
+    "research_team",
     "supervise",
-    "terms",
-    "together",
-    "uncovered",
+    "Route",
+    "FINISH",
+    # Writing and editing.
+    "Part",
+    "share_out",
     "write_part",
     "write_parts",
-    "write_report",
+    "next_wave",
+    "edit_report",
+    "Edited",
+    "Review",
+    "review_task",
+    "apply_review",
+    "can_edit",
+    "summarise",
+    "Summary",
+    "summary_task",
+    "summary_words",
+    "assemble",
+    "save_manuscript",
+    # Tables and charts.
+    "DataTable",
+    "Chart",
+    "load_tables",
+    "profile_tables",
+    "compute",
+    "illustrate",
+    "chart_svg",
+    # The checked paper.
+    "Draft",
+    "Block",
+    "Heading",
+    "Paragraph",
+    "Bullets",
+    "Table",
+    "Code",
+    "Figure",
+    "Sentence",
+    "Row",
+    "Stretch",
+    "PrintedTable",
+    "Citation",
+    "Verdict",
+    "SignOff",
+    # Text.
+    "split_sentences",
+    "ends_sentence",
+    "count_words",
+    "terms",
+    "bm25",
+    "escape_markdown",
+    "inline_markdown",
+    "fenced",
 ]

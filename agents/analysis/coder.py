@@ -15,9 +15,11 @@ from agents.analysis.sandbox import SUMMARIES, sandbox
 from agents.analysis.tables import packed_tables
 from agents.errors import FootnoteError
 from agents.evidence.records import Hit
+from agents.journal.journal import Journal
 from agents.journal.steps import Step, fingerprint
 from agents.llm.actions import Exchange
-from agents.run import current_run
+from agents.research.pages import Pages
+from agents.run import Run, current_run
 from agents.teams.agent import Turn, build_agent
 from agents.teams.tools import make_tool
 
@@ -39,29 +41,32 @@ class _Nothing(BaseModel):
 
 async def compute(task: str, *, agent: str, steps: int = 4) -> list[int]:
     """Let an agent run up to `steps` programs. Returns the numbers of the passages they made."""
-    tables = await packed_tables()
+    run = current_run()
+    tables = await packed_tables(run)
     if tables:
-        described = await asyncio.to_thread(describe, tables, current_run().question)
+        described = await asyncio.to_thread(describe, tables, run.question)
         message = HumanMessage(f"{described}\n\n{task}")
         await _coder(agent, steps).ainvoke({"messages": [message]})
-    made = (step.output["passages"] for step in programs() if step.agent == agent)
+    made = (step.output["passages"] for step in programs(run.journal) if step.agent == agent)
     return list(dict.fromkeys(number for numbers in made for number in numbers))
 
 
-def programs() -> list[Step]:
+def programs(journal: Journal) -> list[Step]:
     """The calls that gave evidence, in order."""
-    return [step for step in current_run().journal.finished("tool") if step.name == TOOL]
+    return [step for step in journal.finished("tool") if step.name == TOOL]
 
 
-async def run_program(code: str, agent: str) -> str:
-    research, program = current_run().research, Program(code=code)
-    return (await research.call(TOOL, program, lambda p: _run(p.code, agent), agent)).text
+async def run_program(run: Run, code: str, agent: str) -> str:
+    program = Program(code=code)
+    return (
+        await run.research.call(TOOL, program, lambda p: _execute(run, p.code, agent), agent)
+    ).text
 
 
 @cache
 def _coder(agent: str, steps: int) -> Any:
     async def run_python(code: str) -> str:
-        return await run_program(FENCE.sub(r"\1", code) or code, agent)
+        return await run_program(current_run(), FENCE.sub(r"\1", code) or code, agent)
 
     async def give_up() -> str:
         return "No code was written."
@@ -82,9 +87,8 @@ def _coder(agent: str, steps: int) -> Any:
     return build_agent(agent, INSTRUCTIONS, tools, policy, fast=False, max_tokens=600)
 
 
-async def _run(code: str, agent: str) -> dict[str, Any]:
-    run = current_run()
-    tables = await packed_tables()
+async def _execute(run: Run, code: str, agent: str) -> dict[str, Any]:
+    tables = await packed_tables(run)
     data = {table.name: table.rows for table in tables}
     data |= {SUMMARIES + table.name: table.summaries for table in tables}
     async with sandbox() as box:
@@ -101,22 +105,26 @@ async def _run(code: str, agent: str) -> dict[str, Any]:
     if not sifted.lines and not sifted.charts:
         run.emit("warning", "The code ran, but showed nothing computed from the tables.", agent)
         raise FootnoteError("\n".join([*remarks, "Print results that you compute from `rows`."]))
-    name = f"Program {len(programs()) + 1}"
+    name = f"Program {len(programs(run.journal)) + 1}"
     run.emit("tool", f"Ran {name.lower()}.", agent, arguments={"code": code})
     shown = "\n".join(sifted.lines)[:OUTPUT_SHOWN]
     drawn = [f"Drew the chart {chart.title}." for chart in sifted.charts]
     text = "\n".join(filter(None, [WORKED, shown, *drawn, *remarks]))
-    return {"passages": _keep(sifted, name, code, agent), "text": text, "name": name}
+    return {
+        "passages": _keep(run.research.pages, sifted, name, code, agent),
+        "text": text,
+        "name": name,
+    }
 
 
-def _keep(sifted: Sifted, name: str, code: str, agent: str) -> list[int]:
+def _keep(pages: Pages, sifted: Sifted, name: str, code: str, agent: str) -> list[int]:
     """Only output becomes a passage. The code stays out, so that no claim can rest on it."""
     lines, starts = sifted.lines, range(0, len(sifted.lines), LINES_A_PASSAGE)
     stopped = [line if line.endswith((".", ":", "。")) else f"{line}." for line in lines]
     texts = [("\n".join(stopped[start : start + LINES_A_PASSAGE]), None) for start in starts]
-    url, keep = f"python:{fingerprint(code)}/{TOOL}", current_run().research.pages.keep
+    url = f"python:{fingerprint(code)}/{TOOL}"
     return [
         passage.number
         for text, chart in [*texts, *((in_words(chart), chart) for chart in sifted.charts)]
-        for passage in keep(Hit(url=url, title=name, text=text), agent, chart)
+        for passage in pages.keep(Hit(url=url, title=name, text=text), agent, chart)
     ]

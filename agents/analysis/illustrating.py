@@ -36,7 +36,7 @@ def illustrate(manuscript: str, passages: Sequence[int], *, most: int = 3, under
         place = places[scores.index(max(scores))]
         heading, text = sections[place]
         sections[place] = heading, f"{text}\n\n![{escape_markdown(title)}](P{passage.number})"
-    ran = [step for step in programs() if "name" in step.output]
+    ran = [step for step in programs(run.journal) if "name" in step.output]
     listing = "\n\n".join(_fenced(f"# {s.output['name']}\n{s.input['code']}") for s in ran)
     sections.append(("" if run.request.is_short else CODE_HEADING, listing))
     return join_sections(manuscript_title(manuscript), sections)

@@ -22,12 +22,11 @@ _loaded: WeakKeyDictionary[Run, list[DataTable]] = WeakKeyDictionary()
 
 async def load_tables() -> list[DataTable]:
     """The report's tables, the closest to the question first. An ambiguous one raises."""
-    return [table.unpacked() for table in await packed_tables()]
+    return [table.unpacked() for table in await packed_tables(current_run())]
 
 
-async def packed_tables() -> list[DataTable]:
+async def packed_tables(run: Run) -> list[DataTable]:
     """The same, for code that only reads their rows."""
-    run = current_run()
     if run not in _loaded:
         tables: dict[str, DataTable] = {}
         for table in await run.ledger.tables():
@@ -43,7 +42,8 @@ async def packed_tables() -> list[DataTable]:
 
 async def profile_tables(agent: str) -> dict[str, list[int]]:
     """Store each table's facts as evidence. Returns passage numbers by the section they serve."""
-    run, tables = current_run(), await packed_tables()
+    run = current_run()
+    tables = await packed_tables(run)
     if not tables:
         raise NoEvidence(
             "The report's files hold no table. Attach a CSV or XLSX file with column names "
@@ -57,13 +57,11 @@ async def profile_tables(agent: str) -> dict[str, list[int]]:
             columns = await asyncio.to_thread(sort_columns, table, "")
             names = names_of(table.summaries, table, columns)
             run.note("rows_left_out", table=table.name, rows=names)
-    profiles = [await _profile(table, agent) for table in tables[:MOST_TABLES]]
+    profiles = [await _profile(run, table, agent) for table in tables[:MOST_TABLES]]
     return {use: in_turns(uses[use] for uses in profiles) for use in get_args(Use)}
 
 
-async def _profile(table: DataTable, agent: str) -> dict[str, Any]:
-    run = current_run()
-
+async def _profile(run: Run, table: DataTable, agent: str) -> dict[str, Any]:
     async def act(_: Step) -> dict[str, Any]:
         uses: dict[str, list[int]] = {use: [] for use in get_args(Use)}
         url = f"profile:{fingerprint(table.name)}/{table.name}"

@@ -283,6 +283,21 @@ class Paper(BaseModel):
         return tally(self.draft, self._wording)
 
     @property
+    def title(self) -> str:
+        return self.draft.title or self.question
+
+    @property
+    def dateline(self) -> list[str]:
+        """What stands under the title: the day, the revision and the tally of any claims."""
+        facts = [self.written_at.date().isoformat(), self.label("revision", number=self.revision)]
+        return [*facts, self.tally] if self.draft.claims else facts
+
+    @property
+    def notice(self) -> str:
+        """Says that the report only quotes its sources, if it does."""
+        return self.label("extractive") if self.draft.extractive else ""
+
+    @property
     def right_to_left(self) -> bool:
         return is_right_to_left(self.draft.language)
 

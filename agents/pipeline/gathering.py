@@ -128,7 +128,8 @@ class Gathering:
 
     async def _search_web(self) -> list[int]:
         run = self._run
-        sources = [name for name in run.request.sources if name != "documents"]
+        chosen = run.research.sources.chosen
+        sources = [name for name, source in chosen.items() if source.category != "documents"]
         evidence = await self.evidence() if sources else Evidence()
         queries = {
             place: _query(text)

@@ -200,14 +200,14 @@ async def revise(state: PipelineState) -> PipelineState:
 
 
 async def _rewrite(run: Run, draft: Draft, comment: str, changes: Changes) -> str:
-    draft = await revising.revise_sentences(draft, changes.comments)
+    draft = await revising.revise_sentences(run, draft, changes.comments)
     if not draft.sentences:
         raise FootnoteError("Nothing would be left of the draft. Reject it, and ask anew.")
     text, by_people = write_manuscript(draft), [s for s in draft.sentences if s.by_person]
     if not comment and not changes.sections:
         return text
     own = await run.strategy.revise(text, comment, changes.sections)
-    return own or await revising.revise(text, comment, changes.sections, by_people)
+    return own or await revising.revise(run, text, comment, changes.sections, by_people)
 
 
 def _roles(run: Run) -> list[str]:

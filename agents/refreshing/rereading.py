@@ -125,7 +125,7 @@ async def _compute(run: Run, reissue: Reissue, cited: list[Origin]) -> None:
         await profile_tables(AGENT)
     for code in reissue.programs:
         if any(_is(origin, f"{PROGRAM}{fingerprint(code)}") for origin in cited):
-            await run_program(code, AGENT)
+            await run_program(run, code, AGENT)
 
 
 async def _bring_along(run: Run, origin: Origin, passages: list[Passage]) -> None:

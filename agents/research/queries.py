@@ -7,11 +7,11 @@ from pydantic import Field, create_model
 
 from agents.errors import BadReply
 from agents.kit.contracts import Source
+from agents.research import prompts
 from agents.research.inquiry import Inquiry
 from agents.text.language import LANGUAGES, detect_language
 from agents.text.words import terms
 
-TRANSLATE = "Translate search queries. Reply in JSON: queries, in the order given."
 LONGEST_QUERY = 300
 COMPARING = re.compile(
     r"differ|compar|contrast|versus$|vs$|untersch|vergleich|отлича|разли[чц]|разниц|сравн|фарқ",
@@ -84,7 +84,7 @@ async def _translate(run: Inquiry, queries: list[str], language: str, agent: str
     task = "\n".join(queries) + f"\n\nTranslate each line into {name}."
     try:
         reply = await run.fast_model.structured(
-            schema, TRANSLATE, task, agent=agent, max_tokens=40 + 60 * count
+            schema, prompts.TRANSLATE, task, agent=agent, max_tokens=40 + 60 * count
         )
     except BadReply as error:
         run.journal.emit("fallback", f"Queries stay untranslated. {error}", agent)

@@ -16,6 +16,7 @@ from agents.evidence.urls import identity
 from agents.journal.steps import Step
 from agents.llm.replies import lean_schema
 from agents.llm.tokens import within
+from agents.research import prompts
 from agents.research.desk import Desk, View
 from agents.research.inquiry import Inquiry
 from agents.research.pages import Pages
@@ -30,7 +31,6 @@ from agents.text.language import detect_language
 PORTION, WINDOW_SHARE, BUDGET_SHARE = 3500, 0.22, 0.04
 LEAST_OF_A_PAGE, PAGE_LIST_SHARE, BEST_OF_A_QUERY = 900, 0.15, 12
 CHECKED_HITS = 6
-OVER_BUDGET = "The budget allows no more research. Write from what you have."
 
 
 class SearchArguments(BaseModel):
@@ -98,7 +98,7 @@ class Research:
         if not chosen or not (queries := tidy(queries)):
             return Findings([], "There is no source to search." if queries else "Give a query.")
         if self._is_over_budget():
-            return Findings([], OVER_BUDGET)
+            return Findings([], prompts.OVER_BUDGET)
         wordings = await translations(self._run, queries, chosen, agent, translate=translate)
         proposed = tidy(text for wording in wordings.values() for text in wording.values())
 
@@ -134,7 +134,7 @@ class Research:
         if not allowed:
             return Findings([], f"{refusal}. Search for the page instead.")
         if self._is_over_budget():
-            return Findings([], OVER_BUDGET)
+            return Findings([], prompts.OVER_BUDGET)
 
         async def read(arguments: ReadArguments) -> ToolResult:
             # An address that a person typed at the gate is one that a user supplied.
@@ -212,7 +212,7 @@ class Research:
         """Call one of the request's MCP tools, by the name that models know it by."""
         tool = self.servers.chosen[function]
         if self._is_over_budget():
-            return Findings([], OVER_BUDGET)
+            return Findings([], prompts.OVER_BUDGET)
         try:
             decision = self.servers.permit(tool, arguments, agent)
         except FootnoteError as error:

@@ -12,11 +12,11 @@ from agents.evidence.records import Hit
 from agents.journal.steps import Step, fingerprint
 from agents.kit.contracts import Source
 from agents.mcp.source import ServerTool
+from agents.research import prompts
 from agents.research.inquiry import Inquiry
 from agents.research.sources import Sources
 
 SENT = "sent to "
-UNKNOWN = "The call to {} may have taken effect, but its result is lost. It is not repeated."
 
 
 class Servers:
@@ -62,7 +62,9 @@ class Servers:
             return [Hit(**hit) for hit in await run.journal.once(step, call, approval)]
         except ServiceError as error:
             is_open = error.retry and not tool.spec.read_only
-            message = f"{error} {UNKNOWN.format(tool.label())}" if is_open else str(error)
+            message = (
+                f"{error} {prompts.RESULT_LOST.format(tool.label())}" if is_open else str(error)
+            )
             run.journal.emit_once("warning", f"{tool.label()} failed: {message}", agent)
             raise FootnoteError(message) from None
 
@@ -77,7 +79,7 @@ class Servers:
         """Stored before the call goes out, so that a run which dies during it knows of it."""
         run, key = self._run, fingerprint(SENT, approval)
         if any(step.key == key for step in run.journal.finished("tool")):
-            raise ServiceError(UNKNOWN.format(tool.label()))
+            raise ServiceError(prompts.RESULT_LOST.format(tool.label()))
         run.journal.record(
             Step("tool", SENT + tool.name, agent, arguments, {"passages": []}, key=key)
         )

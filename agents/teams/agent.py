@@ -19,6 +19,7 @@ from agents.errors import BadReply
 from agents.journal.steps import Step
 from agents.llm.actions import Exchange
 from agents.run import current_run
+from agents.teams.prompts import REPEATED_CALL
 
 MOST_CALLS_A_TURN = 5
 # The tag of a tool that hands over or delivers, after which nothing else of that turn counts.
@@ -188,8 +189,9 @@ class _Observer(AgentMiddleware):
         earlier = exchanges(request.state["messages"])
         ends_turn = request.tool and ENDS_TURN in (request.tool.tags or ())
         if not ends_turn and any((e.name, e.args) == (name, arguments) for e in earlier):
-            text = "You have already made this very call. Use its result, or try something else."
-            result: Any = ToolMessage(text, tool_call_id=request.tool_call["id"], status="error")
+            result: Any = ToolMessage(
+                REPEATED_CALL, tool_call_id=request.tool_call["id"], status="error"
+            )
         elif name in current_run().research.servers.chosen:
             findings = await current_run().research.use_server(name, arguments, self.agent)
             result = ToolMessage(findings.text, tool_call_id=request.tool_call["id"])

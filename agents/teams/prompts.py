@@ -42,3 +42,5 @@ ROUTE = """{role}
 Moves:
 {moves}
 Reply in JSON. next: {choice}. gap: what is missing, in a few words, or empty."""
+
+REPEATED_CALL = "You have already made this very call. Use its result, or try something else."

@@ -10,7 +10,7 @@ from agents.paper.banning import rests_on, without_banned
 from agents.paper.draft import Draft, Sentence, by_unique_id
 from agents.paper.manuscript import manuscript_title, manuscript_words, split_sections
 from agents.research.ranking import in_turns
-from agents.run import current_run
+from agents.run import Run
 from agents.teams.workers import look_into
 from agents.writing import prompts
 from agents.writing.drafting import join_sections
@@ -29,9 +29,9 @@ NEW_PASSAGES, ROOM_FOR_NEWS = 12, 40
 MOST_WISHES, WISH_CHARS = 12, 500
 
 
-async def revise_sentences(previous: Draft, comments: Sequence[SentenceComment]) -> Draft:
+async def revise_sentences(run: Run, previous: Draft, comments: Sequence[SentenceComment]) -> Draft:
     """Follow the comments on single sentences, and replace or remove what a ban left baseless."""
-    run, draft = current_run(), previous.model_copy(deep=True)
+    draft = previous.model_copy(deep=True)
     banned = run.evidence.banned_passages
     jobs = []
     for name, sentence in by_unique_id(draft.sentences).items():
@@ -42,7 +42,7 @@ async def revise_sentences(previous: Draft, comments: Sequence[SentenceComment])
             jobs.append(SentenceJob(sentence, wish, [], needs_source))
     if jobs and run.config.has_model and (comments or not draft.extractive):
         try:
-            await _patch(draft, jobs)
+            await _patch(run, draft, jobs)
         except FootnoteError as error:
             if comments:
                 raise
@@ -50,8 +50,7 @@ async def revise_sentences(previous: Draft, comments: Sequence[SentenceComment])
     return without_banned(draft, banned)
 
 
-async def _patch(draft: Draft, jobs: list[SentenceJob]) -> None:
-    run = current_run()
+async def _patch(run: Run, draft: Draft, jobs: list[SentenceJob]) -> None:
     try:
         queries = await searches_for(run.fast_model, draft.title, jobs)
     except BadReply as error:
@@ -60,7 +59,7 @@ async def _patch(draft: Draft, jobs: list[SentenceJob]) -> None:
     baseless = [job.sentence.text for job in jobs if job.needs_source]
     queries = queries or [text[:100] for text in baseless[:MOST_QUERIES]]
     wishes = (f"“{job.sentence.text}” {job.wish}"[:WISH_CHARS] for job in jobs[:MOST_WISHES])
-    fresh = await _look_up("\n".join(wishes), queries) if queries else []
+    fresh = await _look_up(run, "\n".join(wishes), queries) if queries else []
     for job in jobs:
         matching = run.evidence.search(f"{job.sentence.text} {job.wish}", 3)
         own = run.evidence.numbered(job.sentence.passages)
@@ -69,9 +68,8 @@ async def _patch(draft: Draft, jobs: list[SentenceJob]) -> None:
     run.emit("thought", f"Went over {len(done)} of {len(jobs)} sentences.", AGENT)
 
 
-async def _look_up(wishes: str, queries: list[str]) -> list[int]:
+async def _look_up(run: Run, wishes: str, queries: list[str]) -> list[int]:
     """Research what a change needs, and return the passages found."""
-    run = current_run()
     await look_into(f"Find what this change to the report needs: {wishes}", queries, AGENT)
     await run.research.pages.stop()
     noted = in_turns(note.passages for note in run.notebook.notes[::-1] if note.agent == AGENT)
@@ -79,13 +77,16 @@ async def _look_up(wishes: str, queries: list[str]) -> list[int]:
 
 
 async def revise(
-    manuscript: str, comment: str, notes: dict[str, str], by_people: Sequence[Sentence] = ()
+    run: Run,
+    manuscript: str,
+    comment: str,
+    notes: dict[str, str],
+    by_people: Sequence[Sentence] = (),
 ) -> str:
     """`comment` is about the whole draft, and `notes` are about single sections, by heading.
 
     The sentences `by_people` stay as they are, unless the reviewer asks to change them.
     """
-    run = current_run()
     title, sections = manuscript_title(manuscript), split_sections(manuscript)
     try:
         reading = await ask_scope(run.fast_model, title, sections, comment, notes, by_people)
@@ -97,7 +98,7 @@ async def revise(
 
     fresh: list[int] = []
     if queries := scope.queries if reading else [run.topic]:
-        fresh = await _look_up("; ".join(filter(None, [comment, *notes.values()])), queries)
+        fresh = await _look_up(run, "; ".join(filter(None, [comment, *notes.values()])), queries)
 
     material = run.material(prompts=2 + len(scope.headings))
     present = sum(manuscript_words(body) for h, body in sections if h in scope.general)

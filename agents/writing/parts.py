@@ -10,6 +10,7 @@ from agents.asking.commission import Commission
 from agents.asking.plan import Plan, Role, Section
 from agents.evidence.records import Note, Passage
 from agents.research.ranking import in_turns
+from agents.writing.prompts import ONE_PIECE
 
 SUMMARY_SHARE, SHORTEST_SUMMARY, LONGEST_SUMMARY = 0.12, 30, 220
 SHORTEST_PART = 30
@@ -76,8 +77,8 @@ def divide(
             passages = list(dict.fromkeys(passages + [p.number for p in best(queries, count)]))
         else:
             # With no notes to tell them apart, sections differ only by what each is shown.
-            matching = [passage.number for passage in best(queries, count + len(dealt))]
-            pool = dict.fromkeys(in_turns([matching, everything]))
+            closest = [passage.number for passage in best(queries, count + len(dealt))]
+            pool = dict.fromkeys(in_turns([closest, everything]))
             passages = sorted(pool, key=dealt.__getitem__)[:count]
         for place, number in enumerate(passages, 1):
             dealt[number] += 1 / place
@@ -85,7 +86,7 @@ def divide(
         pieces = min(math.ceil(words / longest), len(passages)) or 1
         is_summary = sums_up(commission, section.heading, section.role)
         for piece in range(pieces):
-            share = f" You write piece {piece + 1} of {pieces}, from your own passages alone."
+            share = " " + ONE_PIECE.format(piece=piece + 1, pieces=pieces)
             parts.append(
                 Part(
                     index=len(parts) + 1,

@@ -34,7 +34,7 @@ class BibTex(Exporter):
     def export(self, paper: Paper) -> bytes:
         paper = paper.printable()
         # BibTeX has no comments: an at sign starts an entry wherever it stands.
-        title = (paper.draft.title or paper.question).replace("@", "(at)")
+        title = paper.title.replace("@", "(at)")
         entries = [f"% {paper.label('sources')}: {title}\n"]
         keys: set[str] = set()
         for origin in paper.references:

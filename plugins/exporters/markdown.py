@@ -53,10 +53,9 @@ class Markdown(Exporter):
 
 
 def _parts(paper: Paper) -> list[str]:
-    draft = paper.draft
-    parts = [_heading(1, _escape(draft.title or paper.question))]
-    parts += [f"> {_opening(_escape(paper.label('extractive')))}"] if draft.extractive else []
-    parts += [f"*{_escape(paper.tally)}*"] if draft.claims else []
+    parts = [_heading(1, _escape(paper.title))]
+    parts += [f"> {_opening(_escape(paper.notice))}"] if paper.notice else []
+    parts += [f"*{_escape(paper.tally)}*"] if paper.draft.claims else []
     parts += [_block(paper, block) for block in paper.body]
     entries, targets = [], []
     for number, origin in enumerate(paper.references, 1):

@@ -73,17 +73,15 @@ class Writer:
             self._runs(line, " · " * bool(site.name) + paper.label("draft"), "Warning")
 
     def _front_matter(self) -> None:
-        paper, draft = self.paper, self.paper.draft
-        title, written = draft.title or paper.question, paper.written_at
+        paper = self.paper
         about = self.document.core_properties
-        about.title, about.language = title[:255], draft.language[:255]
+        about.title, about.language = paper.title[:255], paper.draft.language[:255]
         about.author = about.comments = ""
-        about.created = about.modified = written
-        self._line("Title", title)
-        facts = [written.date().isoformat(), paper.label("revision", number=paper.revision)]
-        self._line("Subtitle", " · ".join([*facts, paper.tally] if draft.claims else facts))
-        if draft.extractive:
-            self._line("Subtitle", paper.label("extractive"))
+        about.created = about.modified = paper.written_at
+        self._line("Title", paper.title)
+        self._line("Subtitle", " · ".join(paper.dateline))
+        if paper.notice:
+            self._line("Subtitle", paper.notice)
 
     def _block(self, block: Block) -> None:
         match block:

@@ -52,7 +52,7 @@ class Html(Exporter):
         return PAGE.format(
             language=escape(paper.draft.language),
             direction="rtl" if paper.right_to_left else "ltr",
-            title=escape(paper.draft.title or paper.question),
+            title=escape(paper.title),
             style=files(__name__).joinpath("article.css").read_text(encoding="utf-8"),
             body="\n".join(_parts(paper)),
         ).encode()
@@ -63,12 +63,9 @@ def _tag(name: str, text: str, attributes: str = "") -> str:
 
 
 def _parts(paper: Paper) -> list[str]:
-    draft = paper.draft
-    facts = [paper.written_at.date().isoformat(), paper.label("revision", number=paper.revision)]
-    facts += [paper.tally] if draft.claims else []
-    parts = ["<header>", _tag("h1", draft.title or paper.question)]
-    parts.append(f"<p>{' · '.join(_tag('bdi', fact) for fact in facts)}</p>")
-    parts += [_tag("p", paper.label("extractive"))] if draft.extractive else []
+    parts = ["<header>", _tag("h1", paper.title)]
+    parts.append(f"<p>{' · '.join(_tag('bdi', fact) for fact in paper.dateline)}</p>")
+    parts += [_tag("p", paper.notice)] if paper.notice else []
     parts += ["</header>", *(_block(paper, block) for block in paper.body)]
     if paper.references:
         entries = (_reference(paper, *entry) for entry in enumerate(paper.references, 1))

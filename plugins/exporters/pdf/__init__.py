@@ -80,20 +80,18 @@ def _undrawn(paper: Paper, block: Block) -> list[Block]:
 
 
 def _article(paper: Paper) -> dict[str, Any]:
-    draft = paper.draft
-    facts = [paper.written_at.date().isoformat(), paper.label("revision", number=paper.revision)]
-    language = draft.language.partition("-")[0].lower()
+    language = paper.draft.language.partition("-")[0].lower()
     known = language.isascii() and language.isalpha() and len(language) in (2, 3)
     return {
-        "title": draft.title or paper.question,
+        "title": paper.title,
         "site": paper.letterhead.name,
         "logo_width": paper.letterhead.logo_width,
         "draft_mark": paper.label("draft") if paper.form == "draft" else "",
         "language": language if known else "en",
         "rtl": paper.right_to_left,
         "fonts": families(language),
-        "facts": [*facts, paper.tally] if draft.claims else facts,
-        "notice": paper.label("extractive") if draft.extractive else "",
+        "facts": paper.dateline,
+        "notice": paper.notice,
         "blocks": [_block(paper, block) for block in paper.body],
         "labels": {key: paper.label(key) for key in ("sources", "sign_offs")},
         "sources": [

@@ -36,10 +36,8 @@ class Text(Exporter):
 
 
 def _parts(paper: Paper) -> list[str]:
-    draft = paper.draft
-    parts = [_heading(draft.title or paper.question, 1)]
-    parts += [paper.label("extractive")] if draft.extractive else []
-    parts += [paper.tally] if draft.claims else []
+    parts = [_heading(paper.title, 1), paper.notice]
+    parts += [paper.tally] if paper.draft.claims else []
     parts += [_block(paper, block) for block in paper.body]
     if paper.references:
         parts.append(_heading(paper.label("sources")))

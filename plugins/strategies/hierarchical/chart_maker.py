@@ -2,6 +2,8 @@
 
 from agents.api import FootnoteError, compute, current_run, load_tables, profile_tables
 
+from . import prompts
+
 NAME, STEPS = "chart_maker", 2
 
 
@@ -23,7 +25,7 @@ async def can_chart() -> bool:
 async def make_charts() -> list[int]:
     """The passages that hold its charts."""
     run = current_run()
-    task = f"Request: {run.question}\nDraw the one chart that best serves this request."
+    task = f"Request: {run.question}\n{prompts.CHART}"
     made = await compute(task, agent=NAME, steps=STEPS)
     if charts := [number for number in made if run.evidence.passages[number].chart]:
         return charts

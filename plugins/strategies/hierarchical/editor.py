@@ -23,8 +23,8 @@ from agents.api import (
     save_manuscript,
 )
 
-WRITE = "write_document"
-INSTRUCTIONS = f"You are the editor of a research report, and call {WRITE}. {Review.instructions}"
+from .prompts import EDITOR, WRITE
+
 AS_WRITTEN: tuple[str, dict[str, Any]] = (WRITE, {"summary": []})
 
 
@@ -72,4 +72,4 @@ def policy(history: list[Exchange]) -> Turn:
 def _editor() -> Any:
     description = "Save the report, with these edits and opening with this summary."
     tool = make_tool(WRITE, description, Document, write_document, ends_turn=True)
-    return build_agent("editor", INSTRUCTIONS, [tool], policy, state=EditorState, fast=False)
+    return build_agent("editor", EDITOR, [tool], policy, state=EditorState, fast=False)

@@ -7,15 +7,8 @@ from langgraph.types import Command
 
 from agents.api import FINISH, Part, State, coverage, make_plan, research_team, supervise
 
+from . import prompts
 from .writing_team import writing_team
-
-ROLE = "You lead a report. Send it back to research if what its editor misses could be found."
-MOVES = {
-    "planner": "makes a first search, and plans from it",
-    "research_team": "searches and reads, for the checklist or for the gap that you name",
-    "writing_team": "writes the report from the notes",
-    FINISH: "the report is as good as its sources allow",
-}
 
 
 class TopState(State, total=False):
@@ -56,8 +49,8 @@ async def supervisor(
         )
     else:
         legal = [FINISH]
-    moves = {move: MOVES[move] for move in legal}
-    route = await supervise("supervisor", ROLE, moves, briefing, several=False)
+    moves = {move: prompts.LEADER_MOVES[move] for move in legal}
+    route = await supervise("supervisor", prompts.LEADER, moves, briefing, several=False)
     if route.next == ["research_team"]:
         return Command(goto="research_team", update={"visits": visits + 1, "draft": ""})
     if route.next == [FINISH]:

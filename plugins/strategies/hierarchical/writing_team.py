@@ -20,18 +20,11 @@ from agents.api import (
     write_part,
 )
 
+from . import prompts
 from .chart_maker import can_chart, make_charts
 from .editor import edit
 
 SUPERVISOR = "writing_supervisor"
-ROLE = "You lead a writing team. Send thin sections back only if they leave a real gap."
-MOVES = {
-    "outliner": "settles the answer, and fits the outline to the notes",
-    "section_writer": "writes the sections that are missing or thin",
-    "chart_maker": "draws a chart from the user's tables, if they bear on the request",
-    "editor": "patches the sections, opens them with the answer and saves the document",
-    FINISH: "the document is saved",
-}
 THIN = 0.4
 
 
@@ -91,8 +84,8 @@ async def direct(
     if "chart_maker" in legal:
         tables = "; ".join(f"{t.name} ({', '.join(t.columns[:8])})" for t in await load_tables())
         briefing = f"Request: {current_run().question}\nTables: {tables[:600]}\n{briefing}"
-    moves = {move: MOVES[move] for move in legal}
-    route = await supervise(SUPERVISOR, ROLE, moves, briefing, several=False)
+    moves = {move: prompts.WRITING_MOVES[move] for move in legal}
+    route = await supervise(SUPERVISOR, prompts.WRITING_LEADER, moves, briefing, several=False)
 
     if route.next == ["section_writer"]:
         advice = "" if unwritten else f"An earlier try was too thin. {route.gap}"

@@ -17,10 +17,8 @@ from agents.api import (
     write_report,
 )
 
-INSTRUCTIONS = f"""You research a request step by step. Say in one sentence what you need next, \
-call tools, and look at their results. After take_notes you see your notes and no longer the \
-passages. When the notes are enough for the whole checklist, stop without writing the answer.
-{Rounds.instructions}"""
+from . import prompts
+
 NOTES = "take_notes"
 
 
@@ -41,7 +39,7 @@ class React(Strategy):
     options = ReactOptions
 
     def build(self) -> StateGraph[Any, Any, Any, Any]:
-        agent = build_agent("agent", INSTRUCTIONS, research_tools("agent"), policy)
+        agent = build_agent("agent", prompts.AGENT, research_tools("agent"), policy)
         steps: list[Any] = [("agent", agent), answer]
         return StateGraph(ReactState).add_sequence(steps).add_edge(START, "agent")
 

@@ -24,7 +24,10 @@ class HandoffWithRequest(Handoff):
 
 
 def handoff(sender: str, receiver: str, description: str, arguments: type[Handoff]) -> BaseTool:
-    """Like langgraph-swarm's own handoff tool, but it shows in the progress and can say why."""
+    """langgraph-swarm's own tool takes no argument, and passes on nothing but the messages.
+
+    This one carries the writer's request and its written parts, and shows in the progress.
+    """
 
     async def transfer(state: dict[str, Any], call_id: str, request: str = "") -> Command[str]:
         message = f"The {sender} hands over to the {receiver}. {request}".strip()

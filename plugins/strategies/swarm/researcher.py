@@ -5,19 +5,16 @@ from typing import Any
 
 from agents.api import Exchange, Rounds, Turn, build_agent, current_run, research_tools
 
+from . import prompts
 from .handoffs import TO_RESEARCHER, TO_WRITER, Handoff, handoff
 
-INSTRUCTIONS = f"""You are the researcher of a report, and do not write it. Work through the \
-checklist in rounds: search and read, then call take_notes, after which you see your notes and no \
-longer the passages. Once the notes are enough for a full answer, transfer to the writer.
-{Rounds.instructions}"""
 HAND_OVER: tuple[str, dict[str, Any]] = (TO_WRITER, {})
 
 
 def researcher() -> Any:
     hand_over = handoff("researcher", "writer", "Hand over when the notes are enough.", Handoff)
     return build_agent(
-        "researcher", INSTRUCTIONS, [*research_tools("researcher"), hand_over], policy
+        "researcher", prompts.RESEARCHER, [*research_tools("researcher"), hand_over], policy
     )
 
 

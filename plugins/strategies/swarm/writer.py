@@ -25,11 +25,9 @@ from agents.api import (
     write_parts,
 )
 
+from . import prompts
 from .handoffs import TO_RESEARCHER, HandoffWithRequest, handoff
 
-INSTRUCTIONS = """You are the writer of a report. Hold the notes against the checklist. If a fact \
-that the answer needs is missing, and has not been looked for in vain, transfer to the researcher \
-and say exactly what it is. Otherwise call write_answer."""
 WRITE, MISSING = "write_answer", "Written, but this is missing: "
 WRITE_NOW: tuple[str, dict[str, Any]] = (WRITE, {})
 
@@ -52,7 +50,7 @@ def writer() -> Any:
         ),
         handoff("writer", "researcher", "Ask for evidence that is missing.", HandoffWithRequest),
     ]
-    return build_agent("writer", INSTRUCTIONS, tools, policy, state=WriterState, max_tokens=400)
+    return build_agent("writer", prompts.WRITER, tools, policy, state=WriterState, max_tokens=400)
 
 
 async def write_answer(state: dict[str, Any], call_id: str) -> Command[str]:

@@ -6,16 +6,8 @@ from pydantic import BaseModel, Field, StringConstraints, create_model
 
 from agents.api import Approach, BadReply, Passage, Plan, current_run, together
 
-PROPOSE = """You propose one approach to a research report. Reply in JSON: title, audience, angle, \
-outline (five short headings) and rationale."""
-CHOOSE = """You pick the best approach to a research report, for clarity, originality, relevance \
-and feasibility. Reply in JSON. reason: why it is best. choice: its letter."""
-# Asked three times for "an approach", a model gives one approach three times.
-SLANTS = (
-    "Explain how it works, for a newcomer.",
-    "Weigh options, costs and risks, for someone who must decide.",
-    "Test common assumptions against the evidence, for a specialist.",
-)
+from . import prompts
+
 LETTERS, SCOUTED = "ABC", 6
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
@@ -42,14 +34,14 @@ async def propose(comment: str, scouted: list[Passage]) -> list[Approach]:
         task = "\n".join(filter(None, [*lines, f"Write in {run.request.language_name}."]))
         try:
             reply = await run.fast_model.structured(
-                Proposal, PROPOSE, task, context=context, agent="proposer", max_tokens=600
+                Proposal, prompts.PROPOSE, task, context=context, agent="proposer", max_tokens=600
             )
         except BadReply as error:
             run.emit("fallback", f"One approach is missing. {error}", "proposer")
             return []
         return [Approach(**reply.model_dump())]
 
-    return [approach for found in await together(map(one, SLANTS)) for approach in found]
+    return [approach for found in await together(map(one, prompts.SLANTS)) for approach in found]
 
 
 async def choose(approaches: list[Approach]) -> Plan:
@@ -63,7 +55,7 @@ async def choose(approaches: list[Approach]) -> Plan:
     try:
         reply: Any = await run.judge_model.structured(
             schema,
-            CHOOSE,
+            prompts.CHOOSE,
             "\n\n".join([*listed, f"Request: {run.question}"]),
             agent="judge",
             max_tokens=200,
