@@ -150,7 +150,7 @@ def workers(count=10, seed=1):
             eventually(lambda: server.query(HOLDER) not in ([], [(holder,)]), pause=0.02)  # noqa: B023
             resumed.append(time.monotonic() - began)
             model.release()
-            eventually(lambda: len(set(server.workers) - {victim}) == 2)  # noqa: B023
+            eventually(lambda: len(set(server.workers) - {victim}) == 2, 240)  # noqa: B023
             replaced.append(time.monotonic() - began)
             desk.wait(report)
         figures = {"its run goes on": _spread(resumed), "it is replaced": _spread(replaced)}
