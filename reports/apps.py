@@ -1,8 +1,4 @@
-from importlib import import_module
-
 from django.apps import AppConfig
-
-RECEIVERS = ("live.announcements", "notifications.outbox", "workflow.judging")
 
 
 class ReportsConfig(AppConfig):
@@ -10,5 +6,7 @@ class ReportsConfig(AppConfig):
     verbose_name = "Footnote"
 
     def ready(self) -> None:
-        for module in RECEIVERS:
-            import_module(f"reports.{module}")
+        # Importing these connects their receivers.
+        from reports.live import announcements  # noqa: F401
+        from reports.notifications import outbox  # noqa: F401
+        from reports.workflow import judging  # noqa: F401

@@ -63,13 +63,13 @@ def _run(arguments: list[str]) -> None:
     try:
         if arguments[0] in NEED_DATABASE:
             django.setup()
-            from reports.operations.database import prepare
+            from reports.database.preparing import prepare
 
             prepare()
         execute_from_command_line(["footnote", *arguments])
         sys.stdout.flush()
     except FootnoteError as error:
-        from reports.operations.logs import redact
+        from reports.configuration.logs import redact
 
         sys.exit(redact(str(error)))
     except KeyboardInterrupt:

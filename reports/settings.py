@@ -123,7 +123,7 @@ AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 # Security
 
 DEBUG = False
-# Without this setting, `operations.database.prepare` keeps the first generated key in the
+# Without this setting, `database.preparing.prepare` keeps the first generated key in the
 # database and brings it back, so that every process and machine signs with the same one.
 SECRET_KEY = environment.value("FOOTNOTE_SECRET_KEY") or secrets.token_urlsafe(50)
 
@@ -163,7 +163,7 @@ DEFAULT_FROM_EMAIL = environment.value("DEFAULT_FROM_EMAIL") or "Footnote <footn
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"redacting": {"()": "reports.operations.logs.RedactingFormatter"}},
+    "formatters": {"redacting": {"()": "reports.configuration.logs.RedactingFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacting"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from reports.accounts.tokens import digest_of
+from reports.errors import Conflict
 from reports.models import Invitation, Policy, User
-from reports.workflow.errors import Conflict
 from reports.workflow.lifecycle import adopt_unowned
 
 LIFETIME = timedelta(days=7)

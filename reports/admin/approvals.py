@@ -13,7 +13,7 @@ from django.template.response import TemplateResponse
 from agents.asking.decisions import ACTIONS
 from agents.errors import FootnoteError
 from reports.admin.base import RecordAdmin, user_of
-from reports.admin.forms import DecisionForm, ReassignForm
+from reports.admin.forms import AdminDecisionForm, ReassignForm
 from reports.models import Approval, User
 from reports.workflow import access
 from reports.workflow.people import People
@@ -59,9 +59,9 @@ class ApprovalAdmin(RecordAdmin):
         decision = reassignment = None
         if is_post and not is_reassigning and approval.is_readable:
             # It takes every action of the gate, so that the workflow says why one is refused.
-            decision = DecisionForm(approval, list(ACTIONS[approval.kind]), request.POST)
+            decision = AdminDecisionForm(approval, list(ACTIONS[approval.kind]), request.POST)
         elif actions := access.actions_for(user, approval):
-            decision = DecisionForm(approval, actions)
+            decision = AdminDecisionForm(approval, actions)
         if is_reassigning:
             reassignment = ReassignForm(request.POST)
         elif approval.status == PENDING and access.may_reassign(user, approval):

@@ -19,7 +19,7 @@ def _text(rows: int, **options: Any) -> forms.CharField:
     return forms.CharField(required=False, widget=widget, **options)
 
 
-class DecisionForm(forms.Form):
+class AdminDecisionForm(forms.Form):
     def __init__(self, approval: Approval, actions: list[str], data: Any = None) -> None:
         super().__init__(data)
         self.kind, payload = approval.kind, approval.payload

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from reports.admin.base import RecordAdmin, user_of
 from reports.models import Notification
-from reports.runner.signals import work_arrived
+from reports.signals import work_arrived
 
 
 @admin.register(Notification)

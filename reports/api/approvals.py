@@ -13,11 +13,11 @@ from pydantic import BaseModel
 from agents.asking.decisions import Action, AnyGate
 from agents.paper.amending import is_dropped
 from reports import models
-from reports.api.http import Body, Call, Names, Paging, listing
+from reports.api.http import ApiRequest, Body, Names, Paging, listing
 from reports.api.reports import find_report
 from reports.api.schemas import Json, moment
+from reports.errors import Invalid
 from reports.workflow import access, amending, approvals
-from reports.workflow.errors import Invalid
 from reports.workflow.people import People
 
 router = Router(tags=["Approvals"])
@@ -95,14 +95,14 @@ class ApprovalDetail(Approval):
 
 
 @router.get("/approvals", response=listing(Approval))
-def list_approvals(request: Call, query: Query[ApprovalFilter]) -> HttpResponse:
+def list_approvals(request: ApiRequest, query: Query[ApprovalFilter]) -> HttpResponse:
     """Those assigned to you, oldest first. With `status=pending` it is your inbox."""
     return _listed(access.assigned_approvals(request.auth), query)
 
 
 @router.get("/reports/{uuid:report_id}/approvals", response=listing(Approval))
 def list_report_approvals(
-    request: Call, report_id: UUID, query: Query[ApprovalFilter]
+    request: ApiRequest, report_id: UUID, query: Query[ApprovalFilter]
 ) -> HttpResponse:
     """Those of a report's approvals that you may read, whoever they are assigned to."""
     visible = access.visible_approvals(request.auth)
@@ -110,12 +110,12 @@ def list_report_approvals(
 
 
 @router.get("/approvals/{int:approval_id}", response=ApprovalDetail)
-def get_approval(request: Call, approval_id: int) -> Json:
+def get_approval(request: ApiRequest, approval_id: int) -> Json:
     return _detail(request, _find(request, approval_id))
 
 
 @router.post("/approvals/{int:approval_id}/decision", response=ApprovalDetail)
-def decide(request: Call, approval_id: int, body: Decision) -> Json:
+def decide(request: ApiRequest, approval_id: int, body: Decision) -> Json:
     """409 if it is already decided or outdated. A decision that does not fit leaves it open."""
     approval, comment = _find(request, approval_id), body.comment or ""
     decided = approvals.decide(request.auth, approval, body.action, comment, body.value)
@@ -123,7 +123,7 @@ def decide(request: Call, approval_id: int, body: Decision) -> Json:
 
 
 @router.post("/approvals/{int:approval_id}/amend", response=ApprovalDetail)
-def amend(request: Call, approval_id: int, body: Amendment) -> Json:
+def amend(request: ApiRequest, approval_id: int, body: Amendment) -> Json:
     """Verify claims, undo repairs or retry the check. It is an `edit`: a new revision follows."""
     approval, comment = _find(request, approval_id), body.comment or ""
     decided = amending.amend(request.auth, approval, body.verify, body.undo, body.recheck, comment)
@@ -131,7 +131,7 @@ def amend(request: Call, approval_id: int, body: Amendment) -> Json:
 
 
 @router.post("/approvals/{int:approval_id}/ban", response=ApprovalDetail)
-def ban_sources(request: Call, approval_id: int, body: Ban) -> Json:
+def ban_sources(request: ApiRequest, approval_id: int, body: Ban) -> Json:
     """Do not use these sources. It is a `revise`, and needs no model to remove their claims."""
     approval = _find(request, approval_id)
     if approval.kind != models.Approval.Kind.DRAFT:
@@ -142,30 +142,30 @@ def ban_sources(request: Call, approval_id: int, body: Ban) -> Json:
 
 
 @router.get("/stranded-approvals", response=listing(Stranded))
-def list_stranded(request: Call, query: Query[Paging]) -> HttpResponse:
+def list_stranded(request: ApiRequest, query: Query[Paging]) -> HttpResponse:
     """For administrators: the decisions that wait for nobody who could make them."""
     found = _stranded(request).select_related("report__owner").prefetch_related("users", "groups")
     return query.answer(found, lambda page: list(map(_outline, page)))
 
 
 @router.post("/stranded-approvals/{int:approval_id}/reassign", response=Stranded)
-def reassign_stranded(request: Call, approval_id: int, body: Names) -> Json:
+def reassign_stranded(request: ApiRequest, approval_id: int, body: Names) -> Json:
     approval = _stranded(request).get(pk=approval_id)
     return _outline(approvals.reassign(request.auth, approval, body.names))
 
 
 @router.post("/approvals/{int:approval_id}/reassign", response=ApprovalDetail)
-def reassign(request: Call, approval_id: int, body: Names) -> Json:
+def reassign(request: ApiRequest, approval_id: int, body: Names) -> Json:
     """Hand it to other people. For a role, later revisions go to them too."""
     approval = approvals.reassign(request.auth, _find(request, approval_id), body.names)
     return _detail(request, approval)
 
 
-def _find(request: Call, approval_id: int) -> models.Approval:
+def _find(request: ApiRequest, approval_id: int) -> models.Approval:
     return access.visible_approvals(request.auth).get(pk=approval_id)
 
 
-def _stranded(request: Call) -> QuerySet[models.Approval]:
+def _stranded(request: ApiRequest) -> QuerySet[models.Approval]:
     access.require_administrator(request.auth)
     return access.stranded_approvals()
 
@@ -184,7 +184,7 @@ def _listed(found: QuerySet[models.Approval], query: ApprovalFilter) -> HttpResp
     )
 
 
-def _detail(request: Call, approval: models.Approval) -> Json:
+def _detail(request: ApiRequest, approval: models.Approval) -> Json:
     return _approval(approval) | {
         "actions": access.actions_for(request.auth, approval),
         "repairs": [

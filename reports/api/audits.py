@@ -9,11 +9,11 @@ from pydantic import ValidationError
 from agents.reading.read import check_size
 from agents.text.storable import storable
 from agents.validation import explain
-from reports.api.http import Call, StorableParser
+from reports.api.http import ApiRequest, StorableParser
 from reports.api.schemas import Json, Report, report_json
 from reports.configuration.current import current_config
+from reports.errors import Invalid
 from reports.workflow.audits import AuditOrder, file_audit
-from reports.workflow.errors import Invalid
 
 router = Router(tags=["Audits"])
 
@@ -31,7 +31,7 @@ _CONTENT = {
     response={201: Report},
     openapi_extra={"requestBody": {"required": True, "content": _CONTENT}},
 )
-def create_audit(request: Call) -> Json:
+def create_audit(request: ApiRequest) -> Json:
     """Queue the audit of a `text`, or of a `file` in a form. The result is a report.
 
     In a form, a list is a repeated field or JSON, and `reviewers` is JSON.
@@ -49,7 +49,7 @@ def create_audit(request: Call) -> Json:
     return report_json(file_audit(request.auth, order, content), request.auth)
 
 
-def _order(request: Call) -> AuditOrder:
+def _order(request: ApiRequest) -> AuditOrder:
     try:
         if request.content_type == "multipart/form-data":
             fields = {name: _field(name, values) for name, values in request.POST.lists()}

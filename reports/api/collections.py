@@ -11,14 +11,14 @@ from ninja import Field, Query, Router, Status
 from pydantic import BaseModel
 
 from reports import models
-from reports.api.http import Body, Call, Paging, listing
+from reports.api.http import ApiRequest, Body, Paging, listing
 from reports.api.schemas import Json, moment
 from reports.collections import files
 from reports.collections.indexing import index_in_background
 from reports.collections.search import as_json, search
+from reports.errors import Invalid, NotAllowed
 from reports.workflow import grants
 from reports.workflow.access import managed_collections, usable_collections
-from reports.workflow.errors import Invalid, NotAllowed
 
 router = Router(tags=["Collections"])
 
@@ -76,23 +76,23 @@ class Collection(BaseModel):
 
 
 @router.post("/collections", response={201: Collection})
-def create_collection(request: Call, body: NewCollection) -> Json:
+def create_collection(request: ApiRequest, body: NewCollection) -> Json:
     return _collection(request.auth.collections.create(name=_name(body)))
 
 
 @router.get("/collections", response=listing(Collection))
-def list_collections(request: Call, query: Query[Paging]) -> HttpResponse:
+def list_collections(request: ApiRequest, query: Query[Paging]) -> HttpResponse:
     """Your own and those shared with you, then the sample."""
     return query.answer(_with_files(request), lambda page: list(map(_collection, page)))
 
 
 @router.get("/collections/{uuid:collection_id}", response=Collection)
-def get_collection(request: Call, collection_id: UUID) -> Json:
+def get_collection(request: ApiRequest, collection_id: UUID) -> Json:
     return _collection(_with_files(request).get(pk=collection_id))
 
 
 @router.patch("/collections/{uuid:collection_id}", response=Collection)
-def rename_collection(request: Call, collection_id: UUID, body: NewCollection) -> Json:
+def rename_collection(request: ApiRequest, collection_id: UUID, body: NewCollection) -> Json:
     managed = _managed(request, collection_id)
     managed.name = _name(body)
     managed.save(update_fields=["name"])
@@ -100,14 +100,14 @@ def rename_collection(request: Call, collection_id: UUID, body: NewCollection) -
 
 
 @router.get("/collections/{uuid:collection_id}/search", response=listing(Found))
-def search_collection(request: Call, collection_id: UUID, query: Query[Searching]) -> Json:
+def search_collection(request: ApiRequest, collection_id: UUID, query: Query[Searching]) -> Json:
     """The passages that best match `q`, by its words and its meaning, best first."""
     hits = search([usable_collections(request.auth).get(pk=collection_id).pk], query.q, query.limit)
     return {"items": list(map(as_json, hits)), "count": len(hits)}
 
 
 @router.delete("/collections/{uuid:collection_id}", response={204: None})
-def delete_collection(request: Call, collection_id: UUID) -> Status[None]:
+def delete_collection(request: ApiRequest, collection_id: UUID) -> Status[None]:
     """Reports keep the passages that they have already read."""
     collection = _managed(request, collection_id)
     if collection.owner_id != request.auth.pk:
@@ -117,7 +117,7 @@ def delete_collection(request: Call, collection_id: UUID) -> Status[None]:
 
 
 @router.get("/collections/{uuid:collection_id}/files", response=listing(File))
-def list_files(request: Call, collection_id: UUID, query: Query[Paging]) -> HttpResponse:
+def list_files(request: ApiRequest, collection_id: UUID, query: Query[Paging]) -> HttpResponse:
     rows = files.listed(usable_collections(request.auth).get(pk=collection_id).files.all())
     return query.answer(rows, lambda page: list(map(_file, page)))
 
@@ -125,7 +125,7 @@ def list_files(request: Call, collection_id: UUID, query: Query[Paging]) -> Http
 @router.post(
     "/collections/{uuid:collection_id}/files", response={201: listing(File)}, openapi_extra=UPLOAD
 )
-def upload_files(request: Call, collection_id: UUID) -> Json:
+def upload_files(request: ApiRequest, collection_id: UUID) -> Json:
     """Add files. Each is `pending` until it has been read, and then replaces its namesake.
 
     A refused file does not stop the others. If all are refused, so is the request.
@@ -140,18 +140,18 @@ def upload_files(request: Call, collection_id: UUID) -> Json:
 
 
 @router.delete("/collections/{uuid:collection_id}/files/{int:file_id}", response={204: None})
-def delete_file(request: Call, collection_id: UUID, file_id: int) -> Status[None]:
+def delete_file(request: ApiRequest, collection_id: UUID, file_id: int) -> Status[None]:
     files.remove_file(_managed(request, collection_id).files.defer("content").get(pk=file_id))
     return Status(204, None)
 
 
 @router.get("/collections/{uuid:collection_id}/sharing", response=Sharing)
-def get_collection_sharing(request: Call, collection_id: UUID) -> Json:
+def get_collection_sharing(request: ApiRequest, collection_id: UUID) -> Json:
     return grants.granted(_managed(request, collection_id))
 
 
 @router.put("/collections/{uuid:collection_id}/sharing", response=Sharing)
-def set_collection_sharing(request: Call, collection_id: UUID, body: Sharing) -> Json:
+def set_collection_sharing(request: ApiRequest, collection_id: UUID, body: Sharing) -> Json:
     """Share it with exactly these users and groups."""
     collection = _managed(request, collection_id)
     grants.share(request.auth, collection, body.use, body.manage)
@@ -160,7 +160,7 @@ def set_collection_sharing(request: Call, collection_id: UUID, body: Sharing) ->
 
 @router.get("/collections/{uuid:collection_id}/history", response=listing(SharingChange))
 def list_collection_history(
-    request: Call, collection_id: UUID, query: Query[Paging]
+    request: ApiRequest, collection_id: UUID, query: Query[Paging]
 ) -> HttpResponse:
     """Each change to its sharing, oldest first."""
     changes = _managed(request, collection_id).history.all()
@@ -179,14 +179,14 @@ def _name(body: NewCollection) -> str:
     return name
 
 
-def _uploads(request: Call) -> list[UploadedFile]:
+def _uploads(request: ApiRequest) -> list[UploadedFile]:
     uploads = [*request.FILES.getlist("file"), *request.FILES.getlist("files")]
     if not uploads:
         raise Invalid("Send multipart/form-data with files in the field `file` or `files`.", "file")
     return uploads
 
 
-def _managed(request: Call, collection_id: UUID) -> models.Collection:
+def _managed(request: ApiRequest, collection_id: UUID) -> models.Collection:
     collection = usable_collections(request.auth).get(pk=collection_id)
     if collection.is_sample:
         raise NotAllowed("The sample collection cannot be changed. Make one of your own.")
@@ -195,7 +195,7 @@ def _managed(request: Call, collection_id: UUID) -> models.Collection:
     return collection
 
 
-def _with_files(request: Call) -> QuerySet[models.Collection]:
+def _with_files(request: ApiRequest) -> QuerySet[models.Collection]:
     listed = Prefetch("files", files.listed(models.File.objects.all()))
     return usable_collections(request.auth).select_related("owner").prefetch_related(listed)
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from agents.paper.draft import by_unique_id
 from reports import models
-from reports.api.http import Body, Call, Paging, listing
+from reports.api.http import ApiRequest, Body, Paging, listing
 from reports.api.reports import find_report
 from reports.api.schemas import Json, moment
 from reports.workflow import access, comments
@@ -50,7 +50,7 @@ class Thread(BaseModel):
 
 
 @router.get("/reports/{uuid:report_id}/sentences", response=listing(Sentence))
-def list_sentences(request: Call, report_id: UUID, query: Query[Paging]) -> HttpResponse:
+def list_sentences(request: ApiRequest, report_id: UUID, query: Query[Paging]) -> HttpResponse:
     """Every sentence and table row of the latest draft, claim or not."""
     revision = comments.draft_for(request.auth, find_report(request, report_id))
     named = list(by_unique_id(revision.draft.sentences if revision else []).items())
@@ -58,7 +58,7 @@ def list_sentences(request: Call, report_id: UUID, query: Query[Paging]) -> Http
 
 
 @router.get("/reports/{uuid:report_id}/comments", response=listing(Thread))
-def list_comments(request: Call, report_id: UUID, query: Query[Paging]) -> HttpResponse:
+def list_comments(request: ApiRequest, report_id: UUID, query: Query[Paging]) -> HttpResponse:
     """The threads, in the order of their sentences."""
     revision = comments.draft_for(request.auth, find_report(request, report_id))
     threads = comments.threads_on(request.auth, revision) if revision else []
@@ -66,28 +66,28 @@ def list_comments(request: Call, report_id: UUID, query: Query[Paging]) -> HttpR
 
 
 @router.post("/reports/{uuid:report_id}/comments", response={201: Thread})
-def create_comment(request: Call, report_id: UUID, body: NewComment) -> Json:
+def create_comment(request: ApiRequest, report_id: UUID, body: NewComment) -> Json:
     report = find_report(request, report_id)
     comment = comments.comment(request.auth, report, body.sentence, body.text)
     return _thread(comments.thread_of(request.auth, comment))
 
 
 @router.post("/comments/{int:comment_id}/replies", response={201: Thread})
-def reply(request: Call, comment_id: int, body: NewReply) -> Json:
+def reply(request: ApiRequest, comment_id: int, body: NewReply) -> Json:
     """A reply opens a resolved thread again."""
     comment = comments.reply(request.auth, _find(request, comment_id), body.text)
     return _thread(comments.thread_of(request.auth, comment))
 
 
 @router.patch("/comments/{int:comment_id}", response=Thread)
-def resolve(request: Call, comment_id: int, body: Resolving) -> Json:
+def resolve(request: ApiRequest, comment_id: int, body: Resolving) -> Json:
     """For its author, the report's reviewers and its owner."""
     comment = _find(request, comment_id)
     comments.resolve(request.auth, comment, resolved=body.resolved)
     return _thread(comments.thread_of(request.auth, comment))
 
 
-def _find(request: Call, comment_id: int) -> models.Comment:
+def _find(request: ApiRequest, comment_id: int) -> models.Comment:
     return access.visible_comments(request.auth).get(pk=comment_id)
 
 

@@ -9,7 +9,7 @@ from ninja import Field, Query, Router
 from pydantic import BaseModel, create_model
 
 from reports import models
-from reports.api.http import Body, Call, Paging, listing
+from reports.api.http import ApiRequest, Body, Paging, listing
 from reports.api.schemas import Json, moment
 from reports.workflow import comparisons
 from reports.workflow.orders import Order
@@ -68,7 +68,7 @@ class ComparisonDetail(Comparison):
 
 
 @router.post("/comparisons", response={201: ComparisonDetail})
-def create_comparison(request: Call, body: ComparisonOrder) -> Json:
+def create_comparison(request: ApiRequest, body: ComparisonOrder) -> Json:
     """Queue a report for each strategy. Only the site's compulsory gates hold."""
     fields = dict(body)
     strategies = fields.pop("strategies")
@@ -76,18 +76,18 @@ def create_comparison(request: Call, body: ComparisonOrder) -> Json:
 
 
 @router.get("/comparisons", response=listing(Comparison))
-def list_comparisons(request: Call, query: Query[Paging]) -> HttpResponse:
+def list_comparisons(request: ApiRequest, query: Query[Paging]) -> HttpResponse:
     found = comparisons.visible_comparisons(request.auth).prefetch_related("reports")
     return query.answer(found, lambda page: list(map(_comparison, page)))
 
 
 @router.get("/comparisons/{uuid:comparison_id}", response=ComparisonDetail)
-def get_comparison(request: Call, comparison_id: UUID) -> Json:
+def get_comparison(request: ApiRequest, comparison_id: UUID) -> Json:
     return _detail(comparisons.visible_comparisons(request.auth).get(pk=comparison_id))
 
 
 @router.post("/comparisons/{uuid:comparison_id}/retry", response=ComparisonDetail)
-def retry_comparison(request: Call, comparison_id: UUID) -> Json:
+def retry_comparison(request: ApiRequest, comparison_id: UUID) -> Json:
     """Judge again after the judging failed."""
     comparison = comparisons.visible_comparisons(request.auth).get(pk=comparison_id)
     return _detail(comparisons.judge_again(request.auth, comparison))

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from agents.paper.draft import Verdict
 from agents.paper.paper import SignOff
 from reports import models
-from reports.api.http import Body, Call, Paging, listing
+from reports.api.http import ApiRequest, Body, Paging, listing
 from reports.api.reports import find_report
 from reports.api.schemas import Json, Passage, Report, moment, report_json
 from reports.workflow import access, changes, editions, papers, schedules
@@ -65,7 +65,7 @@ class Schedule(BaseModel):
 
 
 @router.get("/reports/{uuid:report_id}/editions", response=listing(Edition))
-def list_editions(request: Call, report_id: UUID, query: Query[Paging]) -> HttpResponse:
+def list_editions(request: ApiRequest, report_id: UUID, query: Query[Paging]) -> HttpResponse:
     """Newest first. `download?edition=N` gives each as it was signed."""
     rows = find_report(request, report_id).editions.select_related("revision", "reissue")
     light = rows.defer("text", "revision__content", "reissue__text")
@@ -73,13 +73,13 @@ def list_editions(request: Call, report_id: UUID, query: Query[Paging]) -> HttpR
 
 
 @router.get("/reports/{uuid:report_id}/editions/{int:number}", response=WholeEdition)
-def get_edition(request: Call, report_id: UUID, number: int) -> Json:
+def get_edition(request: ApiRequest, report_id: UUID, number: int) -> Json:
     edition = find_report(request, report_id).editions.get(number=number)
     return _edition(edition) | {"text": edition.text, "manuscript": editions.manuscript_of(edition)}
 
 
 @router.get("/reports/{uuid:report_id}/changes", response=listing(Change))
-def list_changes(request: Call, report_id: UUID, query: Query[ChangeFilter]) -> HttpResponse:
+def list_changes(request: ApiRequest, report_id: UUID, query: Query[ChangeFilter]) -> HttpResponse:
     """The report's `revision` against the edition before it, in reading order."""
     report = find_report(request, report_id)
     if query.edition is None:
@@ -91,41 +91,41 @@ def list_changes(request: Call, report_id: UUID, query: Query[ChangeFilter]) -> 
 
 
 @router.post("/reports/{uuid:report_id}/corrections", response=Report)
-def correct_report(request: Call, report_id: UUID, body: Correction) -> Json:
+def correct_report(request: ApiRequest, report_id: UUID, body: Correction) -> Json:
     """Queue the next edition from an edit. It is checked, and signed off as the first was."""
     report = editions.correct(request.auth, find_report(request, report_id), body.text, body.reason)
     return report_json(report, request.auth)
 
 
 @router.post("/reports/{uuid:report_id}/refresh", response=Report)
-def refresh_report(request: Call, report_id: UUID) -> Json:
+def refresh_report(request: ApiRequest, report_id: UUID) -> Json:
     """Queue the next edition from today's sources. If nothing has changed, `reissue` says so."""
     report = editions.refresh(request.auth, find_report(request, report_id))
     return report_json(report, request.auth)
 
 
 @router.post("/reports/{uuid:report_id}/withdraw", response=Report)
-def withdraw_report(request: Call, report_id: UUID, body: Reason) -> Json:
+def withdraw_report(request: ApiRequest, report_id: UUID, body: Reason) -> Json:
     """Tell every reader not to rely on it. A correction publishes it again."""
     report = editions.withdraw(request.auth, find_report(request, report_id), body.reason)
     return report_json(report, request.auth)
 
 
 @router.get("/reports/{uuid:report_id}/schedule", response=Schedule)
-def get_schedule(request: Call, report_id: UUID) -> Json:
+def get_schedule(request: ApiRequest, report_id: UUID) -> Json:
     report = find_report(request, report_id)
     access.require_owner(request.auth, report)
     return _schedule(models.Schedule.objects.filter(report=report).first())
 
 
 @router.put("/reports/{uuid:report_id}/schedule", response=Schedule)
-def set_schedule(request: Call, report_id: UUID, body: schedules.Rhythm) -> Json:
+def set_schedule(request: ApiRequest, report_id: UUID, body: schedules.Rhythm) -> Json:
     """Refresh it regularly. You are told only if something has changed or failed."""
     return _schedule(schedules.schedule(request.auth, find_report(request, report_id), body))
 
 
 @router.delete("/reports/{uuid:report_id}/schedule", response={204: None})
-def delete_schedule(request: Call, report_id: UUID) -> Status[None]:
+def delete_schedule(request: ApiRequest, report_id: UUID) -> Status[None]:
     schedules.unschedule(request.auth, find_report(request, report_id))
     return Status(204, None)
 

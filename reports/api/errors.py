@@ -15,7 +15,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from pydantic import BaseModel
 
 from agents.errors import ConfigError, FootnoteError, LimitExceeded, ServiceError
-from reports.workflow.errors import status_of
+from reports.errors import status_of
 
 MISSING = "It does not exist, or you may not see it."
 # Besides the workflow's refusals. A page shows these beside its form instead.

@@ -24,7 +24,7 @@ DEEPEST_JSON = 32
 LARGEST_NUMBER = 2**31 - 1
 
 
-class Call(HttpRequest):
+class ApiRequest(HttpRequest):
     """A request whose token has been accepted."""
 
     auth: User

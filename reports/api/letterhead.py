@@ -6,10 +6,10 @@ from base64 import b64decode
 from ninja import Field, Router
 
 from agents.paper.letterhead import Letterhead
-from reports.api.http import Body, Call
+from reports.api.http import ApiRequest, Body
 from reports.configuration.letterhead import current_letterhead, set_letterhead
+from reports.errors import Invalid
 from reports.workflow.access import require_administrator
-from reports.workflow.errors import Invalid
 
 router = Router(tags=["Site"])
 
@@ -22,13 +22,13 @@ class NewLetterhead(Body):
 
 
 @router.get("/letterhead", response=Letterhead)
-def get_letterhead(request: Call) -> Letterhead:
+def get_letterhead(request: ApiRequest) -> Letterhead:
     """What heads the site's PDF and Word files."""
     return current_letterhead()
 
 
 @router.put("/letterhead", response=Letterhead)
-def replace_letterhead(request: Call, body: NewLetterhead) -> Letterhead:
+def replace_letterhead(request: ApiRequest, body: NewLetterhead) -> Letterhead:
     """For administrators."""
     require_administrator(request.auth)
     try:

@@ -9,7 +9,7 @@ from ninja import Field, P, Query, QueryEx, Router, Status
 
 from agents.asking.depth import Depth
 from reports import models
-from reports.api.http import Body, Call, Names, Paging, listing
+from reports.api.http import ApiRequest, Body, Names, Paging, listing
 from reports.api.schemas import Json, Report, report_json, reports_json
 from reports.fulltext import matching
 from reports.serving.downloads import attachment
@@ -48,7 +48,7 @@ class FollowUp(Body):
     reviewers: dict[str, list[str]] | None = None
 
 
-def find_report(request: Call, report_id: UUID) -> models.Report:
+def find_report(request: ApiRequest, report_id: UUID) -> models.Report:
     return visible_reports(request.auth).get(pk=report_id)
 
 
@@ -59,13 +59,13 @@ def file_response(media_type: str) -> dict[str, Any]:
 
 
 @router.post("/reports", response={201: Report})
-def create_report(request: Call, order: Order) -> Json:
+def create_report(request: ApiRequest, order: Order) -> Json:
     """Queue a report. Follow it on `/ws/reports/{id}/`, or poll it."""
     return report_json(filing.file_report(request.auth, order), request.auth)
 
 
 @router.get("/reports", response=listing(Report))
-def list_reports(request: Call, query: Query[ReportFilter]) -> HttpResponse:
+def list_reports(request: ApiRequest, query: Query[ReportFilter]) -> HttpResponse:
     """Your own, those shared with you and those that you review, newest first."""
     return query.answer(
         query.ids_for(request.auth), lambda ids: reports_json(list(ids), request.auth)
@@ -73,12 +73,12 @@ def list_reports(request: Call, query: Query[ReportFilter]) -> HttpResponse:
 
 
 @router.get("/reports/{uuid:report_id}", response=Report)
-def get_report(request: Call, report_id: UUID) -> Json:
+def get_report(request: ApiRequest, report_id: UUID) -> Json:
     return report_json(find_report(request, report_id), request.auth)
 
 
 @router.patch("/reports/{uuid:report_id}", response=Report)
-def rename_report(request: Call, report_id: UUID, body: Renaming) -> Json:
+def rename_report(request: ApiRequest, report_id: UUID, body: Renaming) -> Json:
     """Change its name in the library. A published document keeps its own title."""
     return report_json(
         lifecycle.rename(request.auth, find_report(request, report_id), body.title), request.auth
@@ -86,7 +86,7 @@ def rename_report(request: Call, report_id: UUID, body: Renaming) -> Json:
 
 
 @router.delete("/reports/{uuid:report_id}", response={204: None})
-def delete_report(request: Call, report_id: UUID) -> Status[None]:
+def delete_report(request: ApiRequest, report_id: UUID) -> Status[None]:
     """Remove it with its evidence, checkpoints and history. A run under way stops."""
     lifecycle.delete(request.auth, find_report(request, report_id))
     return Status(204, None)
@@ -94,7 +94,7 @@ def delete_report(request: Call, report_id: UUID) -> Status[None]:
 
 @router.get("/reports/{uuid:report_id}/download", openapi_extra=file_response("*/*"))
 def download_report(
-    request: Call,
+    request: ApiRequest,
     report_id: UUID,
     format: str = papers.TEXT,
     edition: int | None = None,
@@ -114,20 +114,20 @@ def download_report(
 
 
 @router.post("/reports/{uuid:report_id}/cancel", response=Report)
-def cancel_report(request: Call, report_id: UUID) -> Json:
+def cancel_report(request: ApiRequest, report_id: UUID) -> Json:
     return report_json(
         lifecycle.cancel(request.auth, find_report(request, report_id)), request.auth
     )
 
 
 @router.post("/reports/{uuid:report_id}/retry", response=Report)
-def retry_report(request: Call, report_id: UUID) -> Json:
+def retry_report(request: ApiRequest, report_id: UUID) -> Json:
     """Carry a failed or cancelled report on from its last checkpoint."""
     return report_json(lifecycle.retry(request.auth, find_report(request, report_id)), request.auth)
 
 
 @router.post("/reports/{uuid:report_id}/follow-ups", response={201: Report})
-def follow_up_report(request: Call, report_id: UUID, body: FollowUp) -> Json:
+def follow_up_report(request: ApiRequest, report_id: UUID, body: FollowUp) -> Json:
     """A new report that remembers this one and starts from its evidence."""
     parent = find_report(request, report_id)
     return report_json(
@@ -136,7 +136,7 @@ def follow_up_report(request: Call, report_id: UUID, body: FollowUp) -> Json:
 
 
 @router.get("/reports/{uuid:report_id}/sharing", response=Names)
-def get_sharing(request: Call, report_id: UUID) -> Json:
+def get_sharing(request: ApiRequest, report_id: UUID) -> Json:
     """Who may read it besides its owner and its reviewers."""
     report = find_report(request, report_id)
     require_owner(request.auth, report)
@@ -144,7 +144,7 @@ def get_sharing(request: Call, report_id: UUID) -> Json:
 
 
 @router.put("/reports/{uuid:report_id}/sharing", response=Names)
-def set_sharing(request: Call, report_id: UUID, body: Names) -> Json:
+def set_sharing(request: ApiRequest, report_id: UUID, body: Names) -> Json:
     """Share it with exactly these users and groups."""
     return _sharing(lifecycle.share(request.auth, find_report(request, report_id), body.names))
 

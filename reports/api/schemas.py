@@ -227,7 +227,7 @@ def _audit(row: Any, claims: list[Json]) -> Json:
 
 def _sources(report_ids: Sequence[UUID]) -> dict[UUID, list[Json]]:
     found = defaultdict(list)
-    sources = models.Source.objects.filter(report__in=report_ids, is_current=True)
+    sources = models.Origin.objects.filter(report__in=report_ids, is_current=True)
     for report_id, url, title in sources.values_list("report_id", "url", "title"):
         found[report_id].append({"url": url, "title": title})
     return found

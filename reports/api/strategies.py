@@ -6,7 +6,7 @@ from ninja import Field, Query, Router
 from pydantic import BaseModel
 
 from agents.kit import contracts
-from reports.api.http import Call, Paging, listing
+from reports.api.http import ApiRequest, Paging, listing
 from reports.api.schemas import Json
 from reports.configuration.current import current_registry
 from reports.workflow.orders import default_strategy
@@ -25,7 +25,7 @@ class Strategy(BaseModel):
 
 
 @router.get("/strategies", response=listing(Strategy))
-def list_strategies(request: Call, query: Query[Paging]) -> Json:
+def list_strategies(request: ApiRequest, query: Query[Paging]) -> Json:
     registry = current_registry()
     default = default_strategy(registry)
     items = [

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from ninja import Field, Query, Router, Status
 
 from reports import models
-from reports.api.http import Call, Paging, listing
+from reports.api.http import ApiRequest, Paging, listing
 from reports.api.schemas import Json
 from reports.workflow import access, templates
 from reports.workflow.templates import Contents
@@ -20,25 +20,25 @@ class Template(Contents):
 
 
 @router.get("/templates", response=listing(Template))
-def list_templates(request: Call, query: Query[Paging]) -> HttpResponse:
+def list_templates(request: ApiRequest, query: Query[Paging]) -> HttpResponse:
     """Yours, the site's, then the shipped ones. A request's `template` means the first so named."""
     return query.answer(templates.templates_for(request.auth), lambda p: list(map(_template, p)))
 
 
 @router.post("/templates", response={201: Template})
-def create_template(request: Call, body: Contents) -> Json:
+def create_template(request: ApiRequest, body: Contents) -> Json:
     """Only an administrator saves one for the `site`."""
     return _template(templates.save(request.auth, body))
 
 
 @router.put("/templates/{int:template_id}", response=Template)
-def replace_template(request: Call, template_id: int, body: Contents) -> Json:
+def replace_template(request: ApiRequest, template_id: int, body: Contents) -> Json:
     old = access.visible_templates(request.auth).get(pk=template_id)
     return _template(templates.save(request.auth, body, old))
 
 
 @router.delete("/templates/{int:template_id}", response={204: None})
-def delete_template(request: Call, template_id: int) -> Status[None]:
+def delete_template(request: ApiRequest, template_id: int) -> Status[None]:
     templates.delete(request.auth, access.visible_templates(request.auth).get(pk=template_id))
     return Status(204, None)
 

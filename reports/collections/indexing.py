@@ -28,7 +28,7 @@ from reports.collections.entries import file_terms, text_terms
 from reports.collections.turns import PULSE_SECONDS, Pulse, turn_at
 from reports.configuration.current import current_config
 from reports.models import Chunk, Collection, File
-from reports.runner.signals import work_arrived
+from reports.signals import work_arrived
 
 logger = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ import os
 
 from agents.config import Config
 from agents.kit.registry import Registry
+from reports.configuration.logs import conceal
 from reports.models import Policy, StoredSetting
-from reports.operations.logs import conceal
 
 
 def from_environment() -> dict[str, str]:

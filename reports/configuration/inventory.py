@@ -6,15 +6,15 @@ from django.db import transaction
 
 from agents.kit.contracts import Strategy
 from agents.kit.registry import Entry, Registry
+from reports.errors import Invalid
 from reports.models import Policy
-from reports.workflow.errors import Invalid
 
 # Publishing stores the report as text.
 ESSENTIAL = "exporter:txt"
 
 
 @dataclass
-class Standing:
+class PluginState:
     entry: Entry
     is_on: bool
     is_unlisted: bool = False
@@ -39,23 +39,23 @@ class Standing:
         return self.entry.plugin is not None and self.entry.key != ESSENTIAL
 
 
-def inventory(registry: Registry) -> list[Standing]:
+def inventory(registry: Registry) -> list[PluginState]:
     return [_examine(entry, registry) for entry in registry.entries]
 
 
-def _examine(entry: Entry, registry: Registry) -> Standing:
+def _examine(entry: Entry, registry: Registry) -> PluginState:
     from agents.kit.diagram import graph_svg
 
     config = registry.config
     problem = registry.problem_with(entry)
-    standing = Standing(entry, entry.key not in registry.disabled, problem=problem)
+    state = PluginState(entry, entry.key not in registry.disabled, problem=problem)
     if entry.plugin and not problem:
         plugin = entry.plugin(config)
-        standing.needs = config.redact(plugin.needs() or "")
-        standing.picture = graph_svg(plugin) if isinstance(plugin, Strategy) else ""
-    if standing.kind == "source" and config.sources:
-        standing.is_unlisted = entry.name not in config.sources
-    return standing
+        state.needs = config.redact(plugin.needs() or "")
+        state.picture = graph_svg(plugin) if isinstance(plugin, Strategy) else ""
+    if state.kind == "source" and config.sources:
+        state.is_unlisted = entry.name not in config.sources
+    return state
 
 
 @transaction.atomic

@@ -5,12 +5,10 @@ from base64 import b64encode
 from pathlib import Path
 from typing import Any
 
-from django import forms
-
 from agents.paper.letterhead import LOGO_DOTS_PER_INCH, Letterhead
 from agents.text.storable import storable
 from reports import models
-from reports.workflow.errors import Invalid
+from reports.errors import Invalid
 
 LONGEST_NAME, LARGEST_LOGO = 80, 1_000_000
 # Whatever was uploaded is stored as a PNG of a known size, which both formats can show.
@@ -18,14 +16,6 @@ LOGO = b"""#set page(width: auto, height: auto, margin: 0pt, fill: none)
 #let logo = image.with(read("logo", encoding: none))
 #let usual = logo(height: 12mm)
 #context if measure(usual).width > 55mm { logo(width: 55mm) } else { usual }"""
-
-
-class LetterheadForm(forms.Form):
-    name = forms.CharField(label="The site's name", required=False, label_suffix="")
-    remove = forms.BooleanField(label="Remove the logo", required=False, label_suffix="")
-    logo = forms.FileField(
-        required=False, label_suffix="", help_text="A PNG, JPEG or SVG of up to 1 MB."
-    )
 
 
 def set_letterhead(name: str, logo: bytes | None) -> None:

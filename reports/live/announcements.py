@@ -16,11 +16,9 @@ from django.db import transaction
 from django.db.models.signals import m2m_changed, post_delete, post_save, pre_delete
 from django.dispatch import Signal, receiver
 
+from reports import signals
 from reports.models import Token, User
-from reports.workflow import signals
 
-# After the commit: these users' accounts, tokens, sessions or groups changed. Arguments: user_ids.
-access_changed = Signal()
 GATHER_DRAFTS = 0.1
 
 
@@ -74,7 +72,7 @@ class Listener:
             signals.progressed: self._progressed,
             signals.drafting: self._drafting,
             signals.inbox_changed: self._inbox_changed,
-            access_changed: self._access_changed,
+            signals.access_changed: self._access_changed,
         }
 
     def connect(self) -> None:
@@ -117,7 +115,7 @@ class Listener:
 
 
 def _announce_access(user_ids: set[int]) -> None:
-    transaction.on_commit(partial(access_changed.send_robust, User, user_ids=user_ids))
+    transaction.on_commit(partial(signals.access_changed.send_robust, User, user_ids=user_ids))
 
 
 @receiver(post_save, sender=User)

@@ -15,7 +15,7 @@ from reports.workflow.access import inbox, open_to, visible_reports
 
 
 @dataclass(frozen=True)
-class Standing:
+class Clearance:
     """What a valid credential gives now. `waiting` is None unless it was asked for."""
 
     user_id: int
@@ -42,7 +42,7 @@ def is_our_origin(origin: str, host: str) -> bool:
     return is_known and origin in [f"{scheme}://{host}" for scheme in schemes]
 
 
-def standing_of(credential: Credential, watched: Collection[UUID | None]) -> Standing | None:
+def clearance_of(credential: Credential, watched: Collection[UUID | None]) -> Clearance | None:
     """Check a credential against the reports that it watches. None among them is the inbox."""
     user = credential.user()
     if user is None:
@@ -52,4 +52,4 @@ def standing_of(credential: Credential, watched: Collection[UUID | None]) -> Sta
     if ids:
         is_open = ExpressionWrapper(open_to(user), BooleanField())
         visible = dict(visible_reports(user).filter(pk__in=ids).values_list("pk", is_open))
-    return Standing(user.pk, visible, inbox(user).count() if None in watched else None)
+    return Clearance(user.pk, visible, inbox(user).count() if None in watched else None)

@@ -18,7 +18,7 @@ from django.db import connections
 
 from reports.accounts.credentials import Credential
 from reports.live.announcements import Announcements, Listener
-from reports.live.credentials import standing_of
+from reports.live.credentials import clearance_of
 from reports.live.reading import News, encode, read_news
 from reports.live.watchers import GONE, LOGGED_OUT, Watcher
 
@@ -33,7 +33,7 @@ QUIET_AFTER_SECTION = 1.0
 REPORTS_AT_ONCE = 100
 
 
-class Reader:
+class DatabaseThread:
     """A thread with its own connection, so that sockets never queue behind pages or runs."""
 
     def __init__(self, name: str) -> None:
@@ -60,7 +60,7 @@ class Hub:
         self.loop = asyncio.get_running_loop()
         self._watchers: dict[UUID | None, set[Watcher]] = {}
         self._listener = Listener(self.hear, wanted=self._watchers)
-        self._reader, self._checker = Reader("live-events"), Reader("live-access")
+        self._reader, self._checker = DatabaseThread("live-events"), DatabaseThread("live-access")
         self._tasks: list[asyncio.Task[None]] = []
         self._unread: set[UUID] = set()
         self._drafts: dict[tuple[UUID, int], tuple[str, str]] = {}
@@ -70,13 +70,13 @@ class Hub:
 
     async def admit(self, credential: Credential, report_id: UUID | None) -> Watcher | None:
         """A watcher for this report or the inbox, if the credential allows one."""
-        standing = await self._checker.call(standing_of, credential, [report_id])
+        clearance = await self._checker.call(clearance_of, credential, [report_id])
         if not self._watchers:
             self._checker.rest()
-        if not standing or (report_id and report_id not in standing.reports):
+        if not clearance or (report_id and report_id not in clearance.reports):
             return None
-        sees_working = bool(report_id and standing.reports[report_id])
-        return Watcher(credential, standing.user_id, report_id, sees_working)
+        sees_working = bool(report_id and clearance.reports[report_id])
+        return Watcher(credential, clearance.user_id, report_id, sees_working)
 
     def join(self, watcher: Watcher) -> None:
         if not self._watchers:
@@ -182,18 +182,18 @@ class Hub:
         for watcher in watchers:
             watcher.checked_at = time.monotonic()
         watched = {watcher.report_id for watcher in watchers}
-        standing = await self._checker.call(standing_of, watchers[0].credential, watched)
+        clearance = await self._checker.call(clearance_of, watchers[0].credential, watched)
         for watcher, settled in zip(watchers, doubts, strict=True):
             watcher.doubts -= settled
-            if standing is None:
+            if clearance is None:
                 watcher.close(LOGGED_OUT)
             elif watcher.report_id is None:
                 if watcher.is_ready:
-                    watcher.send_state(encode("inbox", count=standing.waiting))
-            elif watcher.report_id not in standing.reports:
+                    watcher.send_state(encode("inbox", count=clearance.waiting))
+            elif watcher.report_id not in clearance.reports:
                 watcher.close(GONE)
             else:
-                watcher.sees_working = standing.reports[watcher.report_id]
+                watcher.sees_working = clearance.reports[watcher.report_id]
                 if settled:
                     self.wake(watcher.report_id)
 

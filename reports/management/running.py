@@ -11,8 +11,8 @@ from uuid import UUID
 from django.core.management.base import BaseCommand
 
 from agents.errors import FootnoteError
+from reports.database.preparing import prepare
 from reports.models import Report, Status, User
-from reports.operations.database import prepare
 
 QUIET_EVENTS = ("node", "failed")
 
@@ -57,7 +57,7 @@ class RunningCommand(BaseCommand):
     async def _run(self, file: Callable[..., Report]) -> Report:
         """Run the report in this process, which takes no other work from the queue."""
         from agents.reading.read import warm_up
-        from reports.runner.database import in_database
+        from reports.database.threads import in_database
         from reports.runner.workers import ThisWorker
 
         warm_up()

@@ -22,9 +22,9 @@ from agents.llm.replies import lean_schema
 from agents.text.storable import storable
 from reports.api.errors import MISSING, problems_in
 from reports.api.schemas import Json
+from reports.database.threads import DATABASE_AWAY
 from reports.mcp.tools import INSTRUCTIONS, TOOLS
 from reports.models import User
-from reports.runner.database import DATABASE_AWAY
 from reports.serving.refusals import FAULT, UNAVAILABLE
 
 logger = logging.getLogger(__name__)

@@ -37,7 +37,7 @@ LISTED = ("id", "title", "question", "owner", "status", "strategy", "created_at"
 
 
 @dataclass(frozen=True)
-class Tool:
+class ServedTool:
     """The docstring of `act` is what assistants read."""
 
     act: Callable[[User, Any], Json]
@@ -49,18 +49,18 @@ class Tool:
         return " ".join((inspect.getdoc(self.act) or "").split())
 
 
-class Reading(Body):
+class ReadArguments(Body):
     id: UUID
     passages: bool = Field(
         default=False, description="Add the text of each passage that a claim cites. It is long."
     )
 
 
-class Listing(ReportFilter):
+class ListArguments(ReportFilter):
     model_config = ConfigDict(extra="forbid")
 
 
-class Searching(Body):
+class SearchArguments(Body):
     query: str = Field(max_length=2000)
     collections: list[UUID] = Field(default=[], max_length=200, description="Empty for all.")
     limit: int = Field(default=10, ge=1, le=100)
@@ -76,7 +76,7 @@ def request_report(user: User, order: Order) -> Json:
     return _shown(report_json(file_report(user, order), user))
 
 
-def get_report(user: User, reading: Reading) -> Json:
+def get_report(user: User, reading: ReadArguments) -> Json:
     """Read a report: its status, its claims with their verdicts and sources, and its `text`.
 
     `text` is null until it is published. Until then the claims are those of an unsigned draft.
@@ -88,7 +88,7 @@ def get_report(user: User, reading: Reading) -> Json:
     return _shown(report)
 
 
-def list_reports(user: User, listing: Listing) -> Json:
+def list_reports(user: User, listing: ListArguments) -> Json:
     """List the reports that the user owns, reviews or was given, newest first."""
     ids = listing.ids_for(user)
     reports = reports_json(list(ids[listing.offset : listing.offset + listing.limit]), user)
@@ -96,7 +96,7 @@ def list_reports(user: User, listing: Listing) -> Json:
     return {"items": items, "count": ids.count()}
 
 
-def search_collections(user: User, searching: Searching) -> Json:
+def search_collections(user: User, searching: SearchArguments) -> Json:
     """Find the passages of the user's own files that best match a query, by words and meaning.
 
     The result also lists the collections that were searched, with their ids.
@@ -131,10 +131,10 @@ def _shown(report: Json) -> Json:
 TOOLS = {
     tool.act.__name__: tool
     for tool in (
-        Tool(request_report, Order, read_only=False),
-        Tool(get_report, Reading, read_only=True),
-        Tool(list_reports, Listing, read_only=True),
-        Tool(search_collections, Searching, read_only=True),
-        Tool(audit_text, AuditOrder, read_only=False),
+        ServedTool(request_report, Order, read_only=False),
+        ServedTool(get_report, ReadArguments, read_only=True),
+        ServedTool(list_reports, ListArguments, read_only=True),
+        ServedTool(search_collections, SearchArguments, read_only=True),
+        ServedTool(audit_text, AuditOrder, read_only=False),
     )
 }

@@ -4,7 +4,7 @@ from reports.models.audits import Audit
 from reports.models.collections import Chunk, Collection, File, VectorBlock
 from reports.models.comments import Comment
 from reports.models.editions import Document, Reissue, Schedule, Withdrawal
-from reports.models.evidence import Note, Passage, Source
+from reports.models.evidence import Note, Origin, Passage
 from reports.models.grants import Grant, GrantChange
 from reports.models.mcp import McpTool
 from reports.models.notifications import Notification
@@ -36,6 +36,7 @@ __all__ = [
     "McpTool",
     "Note",
     "Notification",
+    "Origin",
     "Pace",
     "Passage",
     "Policy",
@@ -46,7 +47,6 @@ __all__ = [
     "Role",
     "Schedule",
     "Sighting",
-    "Source",
     "Spending",
     "Status",
     "Step",

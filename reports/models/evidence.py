@@ -9,7 +9,9 @@ from agents.evidence import records
 from reports.models.reports import Report
 
 
-class Source(models.Model):
+class Origin(models.Model):
+    """A page or file that a report has read. Readers and the API call it a source."""
+
     id = models.UUIDField(primary_key=True, editable=False)
     report = models.ForeignKey(Report, models.CASCADE, related_name="sources")
     number = models.PositiveIntegerField()
@@ -24,6 +26,7 @@ class Source(models.Model):
     )
 
     class Meta:
+        db_table = "reports_source"
         ordering = ["number"]
 
     def __str__(self) -> str:
@@ -36,7 +39,7 @@ class Source(models.Model):
         return uuid.uuid5(report_id, str(number))
 
     @classmethod
-    def from_record(cls, report_id: uuid.UUID, origin: records.Origin) -> "Source":
+    def from_record(cls, report_id: uuid.UUID, origin: records.Origin) -> "Origin":
         return cls(id=cls.key(report_id, origin.number), report_id=report_id, **origin.model_dump())
 
     def as_record(self) -> records.Origin:
@@ -44,7 +47,7 @@ class Source(models.Model):
 
 
 class Passage(models.Model):
-    source = models.ForeignKey(Source, models.CASCADE, related_name="passages")
+    source = models.ForeignKey(Origin, models.CASCADE, related_name="passages")
     number = models.PositiveIntegerField(help_text="Unique within the report, and cited as [P12].")
     text = models.TextField()
     page = models.PositiveIntegerField(null=True, blank=True)
@@ -59,7 +62,7 @@ class Passage(models.Model):
 
     @classmethod
     def from_record(cls, report_id: uuid.UUID, passage: records.Passage) -> "Passage":
-        source_id = Source.key(report_id, passage.origin)
+        source_id = Origin.key(report_id, passage.origin)
         return cls(
             source_id=source_id,
             number=passage.number,

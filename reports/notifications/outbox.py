@@ -10,9 +10,8 @@ from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
 
+from reports import signals
 from reports.models import Approval, Notification, Reissue, Report, Status, User, Withdrawal
-from reports.runner.signals import work_arrived
-from reports.workflow import signals
 from reports.workflow.people import People
 
 logger = logging.getLogger(__name__)
@@ -98,7 +97,7 @@ def _store(
             Notification.objects.bulk_create(
                 Notification(channel=channel, recipient=user, **about) for channel, user in wanted
             )
-            transaction.on_commit(work_arrived.set)
+            transaction.on_commit(signals.work_arrived.set)
     except Exception:
         logger.exception("The notification %s of report %s could not be stored.", event, report.pk)
 

@@ -1,1 +1,1 @@
-"""Looking after an installation: its database, logs, health and backups."""
+"""Looking after an installation: checking its set-up, backing it up and restoring it."""

@@ -26,13 +26,13 @@ class BadBackup(FootnoteError):
 
 
 @dataclass
-class Table:
+class TableHeader:
     model: str
     columns: list[str]
     binary: list[int]
 
 
-class Writer:
+class ArchiveWriter:
     def __init__(self, stream: gzip.GzipFile) -> None:
         self._stream = stream
 
@@ -40,7 +40,7 @@ class Writer:
         # `str` keeps the microseconds that Django's encoder drops.
         self._stream.write(json.dumps(value, default=str, separators=(",", ":")).encode() + b"\n")
 
-    def table(self, table: Table, rows: Iterable[Sequence[Any]]) -> int:
+    def table(self, table: TableHeader, rows: Iterable[Sequence[Any]]) -> int:
         self.line(asdict(table))
         count = 0
         for row in map(list, rows):
@@ -56,15 +56,15 @@ class Writer:
 
 
 @contextmanager
-def writing(file: IO[bytes], migrations: Iterable[tuple[str, str]]) -> Iterator[Writer]:
+def writing(file: IO[bytes], migrations: Iterable[tuple[str, str]]) -> Iterator[ArchiveWriter]:
     with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file) as stream:
-        writer = Writer(stream)
+        writer = ArchiveWriter(stream)
         writer.line({"format": FORMAT, "version": VERSION, "migrations": sorted(migrations)})
         yield writer
         writer.line(END)
 
 
-class Reader:
+class ArchiveReader:
     def __init__(self, path: Path, stream: gzip.GzipFile) -> None:
         self._path, self._stream = path, stream
         with self._damage_explained():
@@ -75,12 +75,12 @@ class Reader:
                 raise BadBackup(f"{path} was made by a newer Footnote. Upgrade, then restore it.")
             self.migrations = {(app, name) for app, name in header["migrations"]}
 
-    def rows(self) -> Iterator[tuple[Table, list[Any]]]:
+    def rows(self) -> Iterator[tuple[TableHeader, list[Any]]]:
         with self._damage_explained():
-            table = Table("", [], [])
+            table = TableHeader("", [], [])
             while (line := self._line()) != END:
                 if isinstance(line, dict):
-                    table = Table(**line)
+                    table = TableHeader(**line)
                     continue
                 for position in table.binary:
                     if line[position] is not None:
@@ -105,10 +105,10 @@ class Reader:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Reader]:
+def reading(path: Path) -> Iterator[ArchiveReader]:
     try:
         stream = gzip.GzipFile(path, "rb")
     except OSError as error:
         raise BadBackup(f"{path} cannot be read: {error.strerror}.") from None
     with stream:
-        yield Reader(path, stream)
+        yield ArchiveReader(path, stream)

@@ -12,8 +12,8 @@ from django.db import connection, models, transaction
 from django.db.migrations.loader import MigrationLoader
 
 from agents.errors import FootnoteError
+from reports.database.preparing import explained
 from reports.operations import archive
-from reports.operations.database import explained
 
 Migrations = Collection[tuple[str, str]]
 
@@ -64,9 +64,9 @@ def _write(file: IO[bytes]) -> Counter[str]:
     return counts
 
 
-def _write_table(writer: archive.Writer, model: type[models.Model]) -> int:
+def _write_table(writer: archive.ArchiveWriter, model: type[models.Model]) -> int:
     fields = model._meta.concrete_fields
-    table = archive.Table(
+    table = archive.TableHeader(
         model=model._meta.label_lower,
         columns=[field.attname for field in fields],
         binary=[n for n, field in enumerate(fields) if isinstance(field, models.BinaryField)],

@@ -24,9 +24,9 @@ from reports.accounts.sso.options import PROVIDER_ID
 from reports.accounts.sso.provider import discover
 from reports.configuration.catalogue import WEBHOOK, WEBHOOK_SECRET
 from reports.configuration.current import config_without_database, current_registry
-from reports.configuration.inventory import Standing, inventory
-from reports.operations.database import explained, prepare, whereabouts
-from reports.operations.findings import Finding
+from reports.configuration.inventory import PluginState, inventory
+from reports.database.preparing import explained, prepare, whereabouts
+from reports.operations.diagnosis import Diagnosis
 from reports.operations.mcp_trial import try_servers
 from reports.operations.network_trial import try_network, try_pages
 from reports.runner.paces import StoredPaces
@@ -35,7 +35,7 @@ from reports.workflow.orders import default_sources
 SAMPLE_QUERY = Query(text="solar cell efficiency", limit=3)
 
 
-def examine() -> Iterator[Finding]:
+def examine() -> Iterator[Diagnosis]:
     yield from _rival_package()
     yield (database := _database())
     yield _redis()
@@ -45,26 +45,26 @@ def examine() -> Iterator[Finding]:
         sound = database.level == "ok"
         registry = current_registry() if sound else Registry(config_without_database())
     except FootnoteError as error:
-        yield Finding("Settings", "failed", str(error))
+        yield Diagnosis("Settings", "failed", str(error))
         return
     if registry.config.get(WEBHOOK) and not registry.config.get(WEBHOOK_SECRET):
-        yield Finding("Webhook", "failed", f"Set {WEBHOOK_SECRET}: none is sent unsigned.")
+        yield Diagnosis("Webhook", "failed", f"Set {WEBHOOK_SECRET}: none is sent unsigned.")
     yield from try_network(registry.config)
-    standings = inventory(registry)
-    yield from _plugins(standings)
+    states = inventory(registry)
+    yield from _plugins(states)
     if not sound:
         message = "Not tried: their settings may be in the database."
-        yield Finding("Model and sources", "warning", message)
+        yield Diagnosis("Model and sources", "warning", message)
         return
     yield from _model(registry.config)
-    working = [standing.entry for standing in standings if not standing.problem]
+    working = [state.entry for state in states if not state.problem]
     yield from _sources(Registry(registry.config, registry.disabled, working))
     yield from try_servers(registry.config)
 
 
-def _rival_package() -> Iterator[Finding]:
+def _rival_package() -> Iterator[Diagnosis]:
     if any(metadata.distributions(name="openai-agents")):
-        yield Finding(
+        yield Diagnosis(
             "Environment",
             "failed",
             "openai-agents is installed here, and its package is called `agents` too. "
@@ -72,7 +72,7 @@ def _rival_package() -> Iterator[Finding]:
         )
 
 
-def _database() -> Finding:
+def _database() -> Diagnosis:
     try:
         prepare()
         if connection.vendor == "sqlite":
@@ -80,16 +80,16 @@ def _database() -> Finding:
                 if (verdict := cursor.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                     raise FootnoteError(f"It is damaged ({verdict}). Use `footnote restore`.")
     except FootnoteError as error:
-        return Finding("Database", "failed", str(error))
-    return Finding("Database", "ok", f"Up to date, in {whereabouts()}.")
+        return Diagnosis("Database", "failed", str(error))
+    return Diagnosis("Database", "ok", f"Up to date, in {whereabouts()}.")
 
 
-def _redis() -> Finding:
+def _redis() -> Diagnosis:
     if not settings.REDIS_URL:
         if connection.vendor == "sqlite":
-            return Finding("Redis", "ok", "Not needed for one process.")
+            return Diagnosis("Redis", "ok", "Not needed for one process.")
         message = "With more than one process, set REDIS_URL so that pages follow runs at once."
-        return Finding("Redis", "warning", message)
+        return Diagnosis("Redis", "warning", message)
     import redis
 
     try:
@@ -99,64 +99,62 @@ def _redis() -> Finding:
             store.ping()
     except (redis.RedisError, ValueError) as error:
         advice = "Check REDIS_URL, and that Redis is running."
-        return Finding("Redis", "failed", f"{str(error).rstrip('.')}. {advice}")
-    return Finding("Redis", "ok", "It answers.")
+        return Diagnosis("Redis", "failed", f"{str(error).rstrip('.')}. {advice}")
+    return Diagnosis("Redis", "ok", "It answers.")
 
 
-def _mail() -> Finding:
+def _mail() -> Diagnosis:
     if not settings.MAIL_IS_SET_UP:
-        return Finding("Mail", "ok", "None is sent. Set EMAIL_URL for invitations and notices.")
+        return Diagnosis("Mail", "ok", "None is sent. Set EMAIL_URL for invitations and notices.")
     try:
         with mail.get_connection():
             pass
     except (OSError, ValueError) as error:
         problem = f"The server could not be used: {str(error).rstrip('.')}. Check EMAIL_URL."
         stopped = obstacle_at(error, settings.EMAIL_HOST, proxy=None)
-        return Finding("Mail", "failed", str(stopped or problem))
+        return Diagnosis("Mail", "failed", str(stopped or problem))
     if "@localhost" in settings.DEFAULT_FROM_EMAIL:
         message = "Set DEFAULT_FROM_EMAIL: most servers refuse mail from localhost."
-        return Finding("Mail", "warning", message)
-    return Finding("Mail", "ok", "The server accepted the connection. No message was sent.")
+        return Diagnosis("Mail", "warning", message)
+    return Diagnosis("Mail", "ok", "The server accepted the connection. No message was sent.")
 
 
-def _single_sign_on() -> Iterator[Finding]:
+def _single_sign_on() -> Iterator[Diagnosis]:
     if not settings.SSO:
         return
     try:
         discover()
     except FootnoteError as error:
-        yield Finding("Single sign-on", "failed", str(error))
+        yield Diagnosis("Single sign-on", "failed", str(error))
         return
     callback = settings.PUBLIC_URL + reverse("openid_connect_callback", args=[PROVIDER_ID])
     message = f"The provider answers. It must allow the redirect address {callback}"
-    yield Finding("Single sign-on", "ok", message)
+    yield Diagnosis("Single sign-on", "ok", message)
 
 
-def _plugins(standings: list[Standing]) -> Iterator[Finding]:
-    broken = [standing for standing in standings if standing.problem and standing.is_on]
-    for standing in broken:
-        problem = standing.problem.rstrip(".")
-        advice = f"Mend, update or uninstall {standing.entry.package}."
-        yield Finding(f"Plugin {standing.entry.name}", "failed", f"{problem}. {advice}")
+def _plugins(states: list[PluginState]) -> Iterator[Diagnosis]:
+    broken = [state for state in states if state.problem and state.is_on]
+    for state in broken:
+        problem = state.problem.rstrip(".")
+        advice = f"Mend, update or uninstall {state.entry.package}."
+        yield Diagnosis(f"Plugin {state.entry.name}", "failed", f"{problem}. {advice}")
     if not broken:
-        yield Finding(
-            "Plugins", "ok", f"{len(standings)} are installed, and none in use is broken."
-        )
+        yield Diagnosis("Plugins", "ok", f"{len(states)} are installed, and none in use is broken.")
 
 
-def _model(config: Config) -> list[Finding]:
+def _model(config: Config) -> list[Diagnosis]:
     if not config.has_model:
         advice = "Choose one on the settings page, or set OPENAI_API_KEY or OPENAI_BASE_URL."
-        return [Finding("Model", "warning", f"There is none, so only digest works. {advice}")]
+        return [Diagnosis("Model", "warning", f"There is none, so only digest works. {advice}")]
     from reports.operations.model_trial import try_models
 
     return [
-        Finding(f"Model {found.subject}", found.level, found.message)
+        Diagnosis(f"Model {found.subject}", found.level, found.message)
         for found in asyncio.run(try_models(config))
     ]
 
 
-def _sources(registry: Registry) -> Iterator[Finding]:
+def _sources(registry: Registry) -> Iterator[Diagnosis]:
     sources = {}
     for name in registry.config.sources or default_sources(registry):
         if name.startswith(MCP):
@@ -166,14 +164,14 @@ def _sources(registry: Registry) -> Iterator[Finding]:
         except FootnoteError as error:
             exists = any(entry.key == f"source:{name}" for entry in registry.entries)
             advice = "" if exists else " Mend FOOTNOTE_SOURCES."
-            yield Finding(f"Source {name}", "warning" if exists else "failed", f"{error}{advice}")
+            yield Diagnosis(f"Source {name}", "warning" if exists else "failed", f"{error}{advice}")
     outside = [source for source in sources.values() if source.category != "documents"]
     if not outside:
-        yield Finding("Sources", "ok", "None is in use, so no report searches the web.")
+        yield Diagnosis("Sources", "ok", "None is in use, so no report searches the web.")
     yield from async_to_sync(_search_all)(outside)
 
 
-async def _search_all(sources: list[Source]) -> list[Finding]:
+async def _search_all(sources: list[Source]) -> list[Diagnosis]:
     tried = await asyncio.gather(*map(_search, sources))
     findings = [finding for finding, _ in tried]
     addresses = [hit.url for _, hits in tried for hit in hits if not hit.text]
@@ -184,26 +182,26 @@ async def _in_this_thread(function: Callable[..., Any], *arguments: Any) -> Any:
     return await sync_to_async(function)(*arguments)
 
 
-async def _search(source: Source) -> tuple[Finding, list[Hit]]:
+async def _search(source: Source) -> tuple[Diagnosis, list[Hit]]:
     subject, seconds = f"Source {source.name}", source.config.source_timeout
     try:
         async with Pacer(source, StoredPaces(_in_this_thread)).turn(seconds):
             hits = await asyncio.wait_for(source.search(SAMPLE_QUERY), seconds)
     except Skipped as why:
-        return Finding(subject, "warning", f"Not tried, to stay inside its limits. {why}"), []
+        return Diagnosis(subject, "warning", f"Not tried, to stay inside its limits. {why}"), []
     except TimeoutError:
         advice = "Check the network, or raise FOOTNOTE_SOURCE_TIMEOUT."
-        return Finding(subject, "failed", f"It did not answer within {seconds:g} s. {advice}"), []
+        return Diagnosis(subject, "failed", f"It did not answer within {seconds:g} s. {advice}"), []
     except FootnoteError as error:
-        return Finding(subject, "failed", str(error)), []
+        return Diagnosis(subject, "failed", str(error)), []
     except Exception as error:
         advice = "Update the plugin, or switch it off."
-        return Finding(
+        return Diagnosis(
             subject, "failed", f"It raised {type(error).__name__}: {error}. {advice}"
         ), []
     if isinstance(hits, PartialHits):
-        return Finding(subject, "warning", hits.remark), hits
+        return Diagnosis(subject, "warning", hits.remark), hits
     if not hits:
         message = f"It found nothing on “{SAMPLE_QUERY.text}”. If it should, check its set-up."
-        return Finding(subject, "warning", message), []
-    return Finding(subject, "ok", f"A search worked, with hits: {len(hits)}."), hits
+        return Diagnosis(subject, "warning", message), []
+    return Diagnosis(subject, "ok", f"A search worked, with hits: {len(hits)}."), hits

@@ -8,38 +8,38 @@ from agents.mcp.session import list_tools
 from agents.mcp.specs import PREFIX, Server
 from reports.configuration.mcp_servers import servers
 from reports.models import McpTool
-from reports.operations.findings import Finding
+from reports.operations.diagnosis import Diagnosis
 
 PAGE = "under Settings, MCP servers"
 
 
-def try_servers(config: Config) -> list[Finding]:
+def try_servers(config: Config) -> list[Diagnosis]:
     named, in_use = servers(config), list(McpTool.objects.exclude(audience=McpTool.Audience.NOBODY))
     listed = [name.removeprefix(PREFIX) for name in config.sources if name.startswith(PREFIX)]
     unknown = [
-        Finding(f"MCP server {name}", "failed", f"Add it {PAGE}, or mend FOOTNOTE_SOURCES.")
+        Diagnosis(f"MCP server {name}", "failed", f"Add it {PAGE}, or mend FOOTNOTE_SOURCES.")
         for name in listed
         if name not in named
     ]
 
-    async def try_all() -> list[Finding]:
+    async def try_all() -> list[Diagnosis]:
         return await asyncio.gather(*(_try(server, in_use, config) for server in named.values()))
 
     return unknown + asyncio.run(try_all())
 
 
-async def _try(server: Server, in_use: list[McpTool], config: Config) -> Finding:
+async def _try(server: Server, in_use: list[McpTool], config: Config) -> Diagnosis:
     subject, name = f"MCP server {server.name}", PREFIX + server.name
     if config.sources and name not in config.sources:
-        return Finding(subject, "warning", f"Not in use: FOOTNOTE_SOURCES does not list {name}.")
+        return Diagnosis(subject, "warning", f"Not in use: FOOTNOTE_SOURCES does not list {name}.")
     try:
         offered = {(tool.name, tool.read_only) for tool in await list_tools(server, config)}
     except ServiceError as error:
-        return Finding(subject, "failed", str(error))
+        return Diagnosis(subject, "failed", str(error))
     chosen = [tool for tool in in_use if tool.server == server.name]
     if changed := [tool.name for tool in chosen if (tool.name, tool.read_only) not in offered]:
         message = f"Gone or changed: {', '.join(changed)}. List its tools again {PAGE}."
-        return Finding(subject, "failed", message)
+        return Diagnosis(subject, "failed", message)
     if not chosen:
-        return Finding(subject, "warning", f"It answers. Choose who may use its tools {PAGE}.")
-    return Finding(subject, "ok", f"It answers. Tools in use: {len(chosen)} of {len(offered)}.")
+        return Diagnosis(subject, "warning", f"It answers. Choose who may use its tools {PAGE}.")
+    return Diagnosis(subject, "ok", f"It answers. Tools in use: {len(chosen)} of {len(offered)}.")

@@ -11,7 +11,7 @@ from agents.llm.calls import Completion, ModelCall
 from agents.llm.endpoint import Endpoint
 from agents.llm.failures import UnsupportedFeature
 from agents.llm.replies import read_json, without_thoughts
-from reports.operations.findings import Finding
+from reports.operations.diagnosis import Diagnosis
 
 # Long enough for a local server to load its model.
 PATIENCE_SECONDS = 90
@@ -28,60 +28,60 @@ def _call(prompt: str) -> ModelCall:
     return ModelCall([{"role": "user", "content": prompt}], max_tokens=60)
 
 
-class Trial:
+class ModelTrial:
     def __init__(self, config: Config, model: str, setting: str) -> None:
         self.model, self.setting = model, setting
         self.endpoint = Endpoint(config, model)
         self.window = window_of(config, model)
         self.patience = min(self.endpoint.timeout, PATIENCE_SECONDS)
 
-    async def findings(self) -> list[Finding]:
+    async def findings(self) -> list[Diagnosis]:
         text = await self.text()
         return [text] if text.level == "failed" else [text, await self.schema(), await self.tools()]
 
-    async def text(self) -> Finding:
+    async def text(self) -> Diagnosis:
         subject, started = f"{self.model}: text", time.monotonic()
         try:
             reply = await self.ask(_call("Reply with the one word: ready"))
         except FootnoteError as error:
-            return Finding(subject, "failed", str(error))
+            return Diagnosis(subject, "failed", str(error))
         if not without_thoughts(reply.text):
             advice = f"Check that {self.setting} names a chat model."
-            return Finding(subject, "failed", f"It answered with no text. {advice}")
+            return Diagnosis(subject, "failed", f"It answered with no text. {advice}")
         seconds, window = time.monotonic() - started, self.window
         message = f"It answered in {seconds:.1f} s. Prompts are packed to fit {window:,} tokens."
-        return Finding(subject, "ok", message)
+        return Diagnosis(subject, "ok", message)
 
-    async def schema(self) -> Finding:
+    async def schema(self) -> Diagnosis:
         subject = f"{self.model}: JSON schema"
         call = _call('Give a web search about tides, as JSON with the key "query".')
         try:
             reply = await self.ask(replace(call, schema=SHAPE))
         except UnsupportedFeature:
             message = "The server takes no schema, so prompts will show it instead."
-            return Finding(subject, "warning", message)
+            return Diagnosis(subject, "warning", message)
         except FootnoteError as error:
-            return Finding(subject, "failed", str(error))
+            return Diagnosis(subject, "failed", str(error))
         value = read_json(without_thoughts(reply.text))
         if isinstance(value, dict) and isinstance(value.get("query"), str):
-            return Finding(subject, "ok", "It kept to the schema.")
+            return Diagnosis(subject, "ok", "It kept to the schema.")
         message = "It did not keep to the schema. Runs ask again, but a larger model does better."
-        return Finding(subject, "warning", message)
+        return Diagnosis(subject, "warning", message)
 
-    async def tools(self) -> Finding:
+    async def tools(self) -> Diagnosis:
         subject = f"{self.model}: tools"
         call = replace(_call("Search the web for tides."), tools=[SEARCH], must_call=True)
         try:
             reply = await self.ask(call)
         except UnsupportedFeature:
             message = "It takes no tools, so agents will choose actions through a JSON schema."
-            return Finding(subject, "warning", message)
+            return Diagnosis(subject, "warning", message)
         except FootnoteError as error:
-            return Finding(subject, "failed", str(error))
+            return Diagnosis(subject, "failed", str(error))
         if any(made["name"] == SEARCH["name"] for made in reply.calls):
-            return Finding(subject, "ok", "It called the tool.")
+            return Diagnosis(subject, "ok", "It called the tool.")
         message = "It did not call the tool. A model trained to use tools researches better."
-        return Finding(subject, "warning", message)
+        return Diagnosis(subject, "warning", message)
 
     async def ask(self, call: ModelCall) -> Completion:
         """Adapt to the server as a run would, but wait for no failure to pass."""
@@ -104,11 +104,11 @@ class Trial:
         return reply
 
 
-async def try_models(config: Config) -> list[Finding]:
+async def try_models(config: Config) -> list[Diagnosis]:
     settings = {config.model: "FOOTNOTE_MODEL"}
     settings.setdefault(config.fast_model or config.model, "FOOTNOTE_FAST_MODEL")
     settings.setdefault(config.judge_model or config.model, "FOOTNOTE_JUDGE_MODEL")
     findings = []
     for model, setting in settings.items():
-        findings += await Trial(config, model, setting).findings()
+        findings += await ModelTrial(config, model, setting).findings()
     return [replace(finding, message=config.redact(finding.message)) for finding in findings]

@@ -9,17 +9,17 @@ from agents.errors import ConfigError, FootnoteError
 from agents.web.network import tls_context
 from agents.web.proxies import PAGE_PROXY, Proxy
 from agents.web.reader import read_page
-from reports.operations.findings import Finding
+from reports.operations.diagnosis import Diagnosis
 
 SAMPLE_PAGES = 3
 
 
-def try_network(config: Config) -> Iterator[Finding]:
+def try_network(config: Config) -> Iterator[Diagnosis]:
     """The settings alone. Whether they lead anywhere shows when each service is tried."""
     try:
         tls_context()
     except ConfigError as error:
-        yield Finding("Certificates", "failed", str(error))
+        yield Diagnosis("Certificates", "failed", str(error))
     found = getproxies()
     named = {f"{kind.upper()}_PROXY": found.get(kind, "") for kind in ("https", "http")}
     if not all(named.values()):
@@ -28,23 +28,23 @@ def try_network(config: Config) -> Iterator[Finding]:
     try:
         proxies = [Proxy.parse(value, setting) for setting, value in named.items() if value.strip()]
     except ConfigError as error:
-        yield Finding("Proxy", "failed", str(error))
+        yield Diagnosis("Proxy", "failed", str(error))
         return
     listed = ", ".join(f"{proxy.setting} is {proxy}" for proxy in proxies)
     if proxies and not config.page_proxy:
         advice = f"If the web can be reached only through it, set {PAGE_PROXY} too."
-        yield Finding("Proxy", "warning", f"{listed}, but pages are read directly. {advice}")
+        yield Diagnosis("Proxy", "warning", f"{listed}, but pages are read directly. {advice}")
     elif proxies:
-        yield Finding("Proxy", "ok", f"{listed}.")
+        yield Diagnosis("Proxy", "ok", f"{listed}.")
 
 
-async def try_pages(addresses: Sequence[str], config: Config) -> Finding:
+async def try_pages(addresses: Sequence[str], config: Config) -> Diagnosis:
     """Read a few of a search's hits. Any one site may refuse, so one that is read is enough."""
     problems = await asyncio.gather(*(_problem(url, config) for url in addresses[:SAMPLE_PAGES]))
     if all(problems):
         said = " ".join(dict.fromkeys(problems))
-        return Finding("Pages", "failed", f"None of a search's first hits could be read. {said}")
-    return Finding("Pages", "ok", "A page that a search found was read.")
+        return Diagnosis("Pages", "failed", f"None of a search's first hits could be read. {said}")
+    return Diagnosis("Pages", "ok", "A page that a search found was read.")
 
 
 async def _problem(url: str, config: Config) -> str:

@@ -18,10 +18,10 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from agents.errors import FootnoteError
+from reports.database.preparing import explained, prepare, schema_lock, whereabouts
+from reports.database.presence import others_present
 from reports.operations import archive
 from reports.operations.backup import Migrations, back_up, models_after
-from reports.operations.database import explained, prepare, schema_lock, whereabouts
-from reports.operations.presence import others_present
 
 BATCH_ROWS = 200
 
@@ -132,7 +132,7 @@ def _migrate_to(migrations: Migrations) -> None:
 
 
 @transaction.atomic
-def _load(reader: archive.Reader) -> None:
+def _load(reader: archive.ArchiveReader) -> None:
     known = models_after(reader.migrations)
     tables = [model._meta.db_table for model in known.values()]
     # Rows that a migration made are in the backup too.
@@ -148,7 +148,9 @@ def _load(reader: archive.Reader) -> None:
             cursor.execute(statement)
 
 
-def _load_table(model: type[models.Model], table: archive.Table, rows: Iterable[list[Any]]) -> None:
+def _load_table(
+    model: type[models.Model], table: archive.TableHeader, rows: Iterable[list[Any]]
+) -> None:
     fields = {field.attname: field for field in model._meta.concrete_fields}
     for field in fields.values():
         if isinstance(field, models.DateField):

@@ -17,8 +17,8 @@ from agents.kit.registry import installed
 from reports.collections import embedding
 from reports.collections.indexing import index_pending
 from reports.configuration.current import current_config
+from reports.database.threads import borrowed_connection, in_database
 from reports.models import Event, File, Report, Status
-from reports.runner.database import borrowed_connection, in_database
 from reports.runner.writer import Outbox
 from reports.workflow.access import searched_by
 

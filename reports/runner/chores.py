@@ -24,8 +24,8 @@ from agents.embedding.embedder import embedder_for
 from agents.errors import ConfigError, ServiceError
 from reports.collections import embedding, indexing
 from reports.configuration.current import current_config
+from reports.database.threads import borrowed_connection
 from reports.notifications import delivery
-from reports.runner.database import borrowed_connection
 from reports.workflow import judging
 
 logger = logging.getLogger(__name__)

@@ -25,7 +25,7 @@ from reports.configuration import environment
 from reports.runner import boarding
 from reports.runner.heartbeat import BEATS_PER_TIMEOUT, worker_timeout
 from reports.runner.link import RELAYED, Link
-from reports.runner.signals import work_arrived
+from reports.signals import work_arrived
 
 logger = logging.getLogger(__name__)
 

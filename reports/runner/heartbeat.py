@@ -15,8 +15,8 @@ from filelock import FileLock, Timeout
 
 from agents.errors import ConfigError
 from reports.configuration import environment
+from reports.database.threads import borrowed_connection, in_database
 from reports.models import Worker
-from reports.runner.database import borrowed_connection, in_database
 
 logger = logging.getLogger(__name__)
 

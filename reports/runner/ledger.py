@@ -15,16 +15,17 @@ from agents.journal import steps as journal
 from agents.paper.draft import Draft
 from agents.reading.submission import Submission
 from agents.reading.tables import DataTable
+from reports import signals
 from reports.collections import search
-from reports.models import Approval, Event, Note, Passage, Report, Revision, Source, Step
+from reports.database.threads import persistently
+from reports.errors import Conflict
+from reports.models import Approval, Event, Note, Origin, Passage, Report, Revision, Step
 from reports.runner import reissues
-from reports.runner.database import persistently
 from reports.runner.paces import StoredPaces
 from reports.runner.writer import LeaseLost, Outbox
-from reports.workflow import access, audits, change_requests, papers, privacy, signals
+from reports.workflow import access, audits, change_requests, papers, privacy
 from reports.workflow.budgets import allowance_of
-from reports.workflow.errors import Conflict
-from reports.workflow.records import locked
+from reports.workflow.logbook import locked
 
 # A prompt is in the trajectory for people to read. Replaying a call needs only its output.
 REPLAYED = [field.name for field in dataclasses.fields(journal.Step) if field.name != "input"]
@@ -89,7 +90,7 @@ class DatabaseLedger:
 
     def add_evidence(self, origin: evidence.Origin, passages: list[evidence.Passage]) -> None:
         rows = (Passage.from_record(self._report.pk, passage) for passage in passages)
-        source = Source.from_record(self._report.pk, origin)
+        source = Origin.from_record(self._report.pk, origin)
         source.is_current = not self.reissue
         self._outbox.add(source, *rows)
 

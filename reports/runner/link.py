@@ -8,11 +8,10 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
-from reports.live.announcements import access_changed
-from reports.workflow import signals
+from reports import signals
 
 # What a worker's runs tell the sockets. The server sends each again, as if the runs were its own.
-RELAYED = (signals.progressed, signals.drafting, signals.inbox_changed, access_changed)
+RELAYED = (signals.progressed, signals.drafting, signals.inbox_changed, signals.access_changed)
 
 Message = tuple[Any, ...]
 

@@ -13,12 +13,12 @@ from django.dispatch import Signal
 from uvicorn.loops.auto import auto_loop_factory
 
 from agents.commons import Limit, keep_limits_with
-from reports.operations.database import prepare
+from reports.database.preparing import prepare
 from reports.runner.dispatcher import this_worker
 from reports.runner.heartbeat import BEATS_PER_TIMEOUT
 from reports.runner.link import RELAYED, Link
 from reports.runner.service import working
-from reports.runner.signals import work_arrived
+from reports.signals import work_arrived
 
 
 def run(pipe: Connection) -> None:

@@ -9,8 +9,8 @@ from typing import Any
 from django.db import transaction
 
 from agents.web.pace import RequestLimit, Traffic, Wait
+from reports.database.threads import persistently
 from reports.models import Pace
-from reports.runner.database import persistently
 
 
 class StoredPaces:

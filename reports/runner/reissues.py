@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from agents.asking import reissue as engine
 from agents.asking.request import Request
 from agents.evidence.store import Evidence
-from reports.models import File, Passage, Reissue, Report, Source
+from reports.models import File, Origin, Passage, Reissue, Report
 from reports.workflow.editions import published
 
 # The first searches of a report are its broadest.
@@ -20,7 +20,7 @@ def request_for(report: Report) -> Request:
     return report.request.model_copy(update={"today": reissue.created_at.date(), **reissue.budget})
 
 
-def evidence_of(sources: QuerySet[Source]) -> Evidence:
+def evidence_of(sources: QuerySet[Origin]) -> Evidence:
     passages = Passage.objects.filter(source__in=sources).select_related("source")
     return Evidence((s.as_record() for s in sources), (p.as_record() for p in passages))
 

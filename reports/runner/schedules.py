@@ -9,7 +9,7 @@ from typing import Any
 
 from dbos import DBOS
 
-from reports.runner.database import in_database
+from reports.database.threads import in_database
 from reports.workflow.schedules import start_due
 
 EVERY_MINUTE = "* * * * *"

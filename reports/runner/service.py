@@ -15,9 +15,9 @@ from agents.llm.model import Model
 from agents.reading.read import warm_up
 from reports.collections.sample import sample_collection
 from reports.configuration.current import current_registry
+from reports.database.threads import borrowed_connection, in_database
 from reports.runner import chores, dispatcher, schedules
-from reports.runner.database import borrowed_connection, in_database
-from reports.runner.signals import work_arrived
+from reports.signals import work_arrived
 
 logger = logging.getLogger(__name__)
 

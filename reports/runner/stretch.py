@@ -15,14 +15,14 @@ from agents.run import Run
 from agents.text.storable import storable
 from reports.configuration.current import config_without_database
 from reports.configuration.mcp_servers import registry_for
+from reports.database.threads import DATABASE_AWAY, persistently
 from reports.models import ACTIVE, Approval, Reissue, Report
 from reports.runner.attachments import await_attachments
 from reports.runner.checkpoints import Checkpointer
-from reports.runner.database import DATABASE_AWAY, persistently
 from reports.runner.ledger import DatabaseLedger, still_held
 from reports.runner.reissues import request_for
 from reports.runner.writer import LeaseLost, Outbox
-from reports.workflow import approvals, papers, records, states
+from reports.workflow import approvals, logbook, papers, states
 
 logger = logging.getLogger(__name__)
 
@@ -58,8 +58,8 @@ def claim(report_id: uuid.UUID, stretch: int, worker: str, lease: str) -> Report
         return None
     states.make(states.START, report, worker=worker, lease=lease)
     if stretch == 1:
-        records.log(report, "started", "Started.")
-    records.announce(report_id)
+        logbook.log(report, "started", "Started.")
+    logbook.announce(report_id)
     return report
 
 
@@ -97,7 +97,7 @@ def _settle(outbox: Outbox, outcome: Outcome, known: set[str]) -> bool:
     stale = report.approvals.exclude(key__in=asked).values("pk")
     states.close_approvals(report, states.SUSPEND, pk__in=stale)
     states.make(states.WAIT, report, lease="", worker="")
-    records.announce(report.pk)
+    logbook.announce(report.pk)
     return True
 
 

@@ -10,13 +10,13 @@ from django.db import Error, transaction
 from filelock import FileLock
 
 from agents.concurrency import stop
+from reports.database.threads import in_database
 from reports.models import ACTIVE, Report, Status
 from reports.notifications.delivery import deliver_due
-from reports.runner.database import in_database
 from reports.runner.heartbeat import Heartbeat
 from reports.runner.stretch import claim, run_stretch
 from reports.runner.writer import drained
-from reports.workflow import records, states
+from reports.workflow import logbook, states
 
 LEASE_CHECK = 0.5
 
@@ -85,4 +85,4 @@ class ThisWorker:
         mine = Report.objects.filter(status__in=ACTIVE, worker=self.id)
         for report in mine.select_for_update().order_by("pk"):
             states.requeue(report, states.RECOVER)
-            records.announce(report.pk)
+            logbook.announce(report.pk)

@@ -17,10 +17,10 @@ from typing import Any
 from django.db import connection, models, transaction
 from django.db.models import F
 
-from reports.models import Checkpoint, Event, Note, Passage, Report, Source, Spending, Step
-from reports.runner.database import DATABASE_AWAY, RETRY_WAITS, borrowed_connection
+from reports.database.threads import DATABASE_AWAY, RETRY_WAITS, borrowed_connection
+from reports.models import Checkpoint, Event, Note, Origin, Passage, Report, Spending, Step
 from reports.workflow.budgets import this_month
-from reports.workflow.records import announce
+from reports.workflow.logbook import announce
 
 # The pause between transactions lets writes gather, and lets requests at SQLite's one lock.
 # It grows with the work, since many small transactions cost more than a few large ones.
@@ -164,7 +164,7 @@ def _store(batches: dict[Outbox, _Batch]) -> None:
             continue
         seq, changes = first, batch.changes
         for row in batch.rows:
-            row.pk = row.pk if isinstance(row, Source) else None
+            row.pk = row.pk if isinstance(row, Origin) else None
             rows[type(row)].append(row)
             if isinstance(row, Event):
                 row.seq = seq = seq + 1
@@ -178,7 +178,7 @@ def _store(batches: dict[Outbox, _Batch]) -> None:
             report.update(last_seq=seq, seconds=outbox.seconds, **changes, **progress)
             announce(outbox.report_id)
 
-    _upsert(rows[Source], ["id"], ["details"], lambda row: row.pk)
+    _upsert(rows[Origin], ["id"], ["details"], lambda row: row.pk)
     _upsert(
         rows[Checkpoint],
         CHECKPOINT_KEY,

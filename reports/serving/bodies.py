@@ -9,7 +9,7 @@ from django.utils.http import parse_header_parameters
 
 from reports.accounts.credentials import Credential, headers_of
 from reports.configuration.current import current_config
-from reports.runner.database import DATABASE_AWAY
+from reports.database.threads import DATABASE_AWAY
 from reports.serving.refusals import UNAVAILABLE, refusal, too_much_text
 
 Message = dict[str, Any]
@@ -20,7 +20,7 @@ Application = Callable[..., Awaitable[None]]
 MB, PART_HEADERS = 2**20, 16_384
 
 
-class Refused(Exception):
+class BodyRefused(Exception):
     def __init__(self, advice: str, status: int = 413) -> None:
         self.advice, self.status = advice, status
 
@@ -53,7 +53,7 @@ class PartCutter:
         return piece[:room]
 
 
-class Body:
+class BodyLimit:
     """Anyone may send a few megabytes. More must be files, from someone who is logged in."""
 
     def __init__(self, headers: dict[str, str]) -> None:
@@ -61,7 +61,7 @@ class Body:
         try:
             kind, parameters = parse_header_parameters(headers.get("content-type", ""))
         except (ValueError, LookupError):
-            raise Refused("The Content-Type header is malformed.", 400) from None
+            raise BodyRefused("The Content-Type header is malformed.", 400) from None
         boundary = parameters.get("boundary", "") if kind == "multipart/form-data" else ""
         self.cutter = PartCutter(boundary.encode()) if boundary else None
 
@@ -74,19 +74,19 @@ class Body:
         if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             return
         if not self.cutter:
-            raise Refused(too_much_text())
+            raise BodyRefused(too_much_text())
         self.file_mb = self.file_mb or await database_sync_to_async(self._file_limit)()
         # Text fields have a limit of their own, and must not be cut short of it.
         largest = max(int(self.file_mb * MB), settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
         self.cutter.limit = largest + PART_HEADERS
         files = settings.DATA_UPLOAD_MAX_NUMBER_FILES
         if size > self.cutter.limit * files:
-            raise Refused(
+            raise BodyRefused(
                 f"The upload is larger than {files} files of {self.file_mb:g} MB "
                 "(FOOTNOTE_MAX_FILE_MB), so none of it was kept. Leave the largest files out."
             )
         if self.cutter.parts > files + settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:
-            raise Refused(f"Upload up to {files} files at a time.")
+            raise BodyRefused(f"Upload up to {files} files at a time.")
 
     def _file_limit(self) -> float:
         credential = Credential.sent_in(self.headers)
@@ -94,8 +94,8 @@ class Body:
             if credential and credential.user():
                 return current_config().max_file_mb
         except DATABASE_AWAY:
-            raise Refused(UNAVAILABLE, 503) from None
-        raise Refused("Log in, or send a valid API token, before you upload files.", 401)
+            raise BodyRefused(UNAVAILABLE, 503) from None
+        raise BodyRefused("Log in, or send a valid API token, before you upload files.", 401)
 
 
 def limit_bodies(application: Application) -> Application:
@@ -111,10 +111,10 @@ def limit_bodies(application: Application) -> Application:
 
         # Django reads the whole body before it answers, so nothing has been sent yet.
         try:
-            body = Body(headers)
+            body = BodyLimit(headers)
             await body.check(int(headers.get("content-length", 0)))
             await application(scope, measured, send)
-        except Refused as refused:
+        except BodyRefused as refused:
             response = refusal(scope["path"], refused.advice, refused.status)
             sent = [(name.lower().encode(), value.encode()) for name, value in response.items()]
             await send({"type": "http.response.start", "status": refused.status, "headers": sent})

@@ -6,10 +6,10 @@ from urllib.parse import quote
 
 from django.http import HttpResponse
 
-from reports.workflow.papers import Download
+from reports.workflow.papers import Downloadable
 
 
-def attachment(download: Download, *, inline: bool = False) -> HttpResponse:
+def attachment(download: Downloadable, *, inline: bool = False) -> HttpResponse:
     """`inline` lets the browser show it, which is safe only for a PDF."""
     media_type = download.media_type
     if media_type.startswith("text/") and "charset" not in media_type:

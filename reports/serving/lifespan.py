@@ -7,8 +7,8 @@ from asgiref.sync import sync_to_async
 from django.db import connection
 
 from agents.errors import FootnoteError
+from reports.database.preparing import prepare
 from reports.live.relay import relaying
-from reports.operations.database import prepare
 from reports.runner.crew import serving
 
 

@@ -7,7 +7,7 @@ from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFil
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from reports.runner.database import DATABASE_AWAY
+from reports.database.threads import DATABASE_AWAY
 
 UNAVAILABLE = "Footnote cannot use its database just now. Saved work is safe. Try again shortly."
 FAULT = "The fault is Footnote's. The server's log has the cause."

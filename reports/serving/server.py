@@ -42,7 +42,7 @@ def address_of(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-class Server(uvicorn.Server):
+class WebServer(uvicorn.Server):
     def __init__(self, on_ready: Callable[[], None]) -> None:
         config = uvicorn.Config(
             "reports.asgi:application",

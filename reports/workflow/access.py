@@ -5,20 +5,20 @@ from django.db.models.functions import Left
 
 from agents.asking.decisions import ACTIONS, AUTHORS_WORDS, NO_MODEL
 from agents.mcp.specs import PREFIX as MCP
+from reports.errors import NotAllowed
 from reports.models import (
     Approval,
     Collection,
     Comment,
     Grant,
+    Origin,
     Policy,
     Report,
     Revision,
     Role,
-    Source,
     Template,
     User,
 )
-from reports.workflow.errors import NotAllowed
 from reports.workflow.people import People
 
 FILE = "doc:"
@@ -112,13 +112,13 @@ def may_change_template(user: User, template: Template) -> bool:
     return template.owner_id == user.pk or (template.scope == "site" and user.is_superuser)
 
 
-def private_sources(user: User | None) -> QuerySet[Source]:
+def private_sources(user: User | None) -> QuerySet[Origin]:
     """What any run has read that is neither on the web nor a file that this user may open.
 
     That includes deleted files, results from tables or MCP servers, and answers in a tool's place.
     """
     allowed = [f"{FILE}{pk}" for pk in usable_collections(user).values_list("pk", flat=True)]
-    off_the_web = Source.objects.exclude(
+    off_the_web = Origin.objects.exclude(
         Q(url__startswith="http://") | Q(url__startswith="https://")
     )
     return off_the_web.alias(collection=Left("url", len(FILE) + 36)).exclude(collection__in=allowed)

@@ -8,9 +8,9 @@ from django.utils import timezone
 from agents.paper.amending import Amendment, repairs
 from agents.paper.draft import Sentence, by_unique_id
 from agents.text.storable import storable
+from reports.errors import Invalid
 from reports.models import Approval, User
-from reports.workflow import approvals, papers, records
-from reports.workflow.errors import Invalid
+from reports.workflow import approvals, logbook, papers
 
 LONGEST_REASON = 2_000
 
@@ -56,10 +56,10 @@ def amend(
     if not deeds:
         raise Invalid("Give a reason for a claim to verify, or choose a change to undo.")
 
-    by, at = records.signature(user), timezone.now()
+    by, at = logbook.signature(user), timezone.now()
     amendment = Amendment(by=by, at=at, verify=reasons, undo=list(undo), recheck=recheck)
     decided = approvals.decide(user, approval, "edit", comment, amendment)
     about = {"kind": decided.kind, "role": decided.role, "revision": decided.revision}
     for deed, words in deeds:
-        records.remember(decided.report, user, deed, comment=words, approval=decided, **about)
+        logbook.remember(decided.report, user, deed, comment=words, approval=decided, **about)
     return decided

@@ -8,10 +8,11 @@ from django.utils import timezone
 from agents.asking.decisions import InvalidDecision, validate
 from agents.paper.amending import Amendment
 from agents.text.storable import storable
+from reports import signals
+from reports.errors import Conflict, Invalid, NotAllowed
 from reports.models import Approval, Report, Revision, Sighting, Status, User
-from reports.workflow import change_requests, records, signals, states
+from reports.workflow import change_requests, logbook, states
 from reports.workflow.access import may_ban, may_reassign, refusals
-from reports.workflow.errors import Conflict, Invalid, NotAllowed
 from reports.workflow.filing import require_approver
 from reports.workflow.people import People
 
@@ -37,7 +38,7 @@ def open_gate(report: Report, interrupt_id: str, gate: dict[str, Any]) -> bool:
     message = f"Waiting for a decision: {approval}" + (
         f", revision {revision.number}." if revision else "."
     )
-    records.log(report, "waiting", message, approval=approval.pk, kind=kind, role=role)
+    logbook.log(report, "waiting", message, approval=approval.pk, kind=kind, role=role)
     _call_assignees(approval)
     return True
 
@@ -47,7 +48,7 @@ def decide(
     user: User, approval: Approval, action: str, comment: str = "", value: Any = None
 ) -> Approval:
     """Store the decision and queue the run in one transaction, so a crash cannot part them."""
-    report = records.locked(approval.report_id)
+    report = logbook.locked(approval.report_id)
     approval = _still_open(report, approval)
     comment, value = storable([comment.strip(), value])
     is_request = (approval.kind, action) == (Approval.Kind.DRAFT, "revise")
@@ -91,7 +92,7 @@ def decide(
 @transaction.atomic
 def reassign(user: User, approval: Approval, names: list[str]) -> Approval:
     """Hand the decision to other people. For a role, later revisions go to them too."""
-    report = records.locked(approval.report_id)
+    report = logbook.locked(approval.report_id)
     approval = _still_open(report, approval)
     if not may_reassign(user, approval):
         raise NotAllowed("Only an assignee or an administrator can reassign this decision.")
@@ -102,8 +103,8 @@ def reassign(user: User, approval: Approval, names: list[str]) -> Approval:
     if approval.role:
         people.assign(report.roles.get(name=approval.role))
     listed = ", ".join(people.names)
-    records.remember(report, user, "reassigned", comment=listed, **_subject(approval))
-    records.log(
+    logbook.remember(report, user, "reassigned", comment=listed, **_subject(approval))
+    logbook.log(
         report, "reassigned", f"{user} reassigned {approval} to {listed}.", approval=approval.pk
     )
     _call_assignees(approval)
@@ -149,14 +150,14 @@ def _record(report: Report, approval: Approval, user: User) -> None:
     elif approval.action == "respond" and value != approval.comment:
         words.append(value)
     comment = "\n".join(filter(None, words))
-    records.remember(report, user, approval.action, comment=comment, **_subject(approval))
+    logbook.remember(report, user, approval.action, comment=comment, **_subject(approval))
     if approval.action == "revise":
         change_requests.remember_bans(report, approval, user)
     if approval.revision:
         note_sighting(user, approval.revision)
     message = f"{approval}: {approval.get_status_display().lower()} by {user}."
-    records.log(report, "decision", message, approval=approval.pk, action=approval.action)
-    records.announce_inbox()
+    logbook.log(report, "decision", message, approval=approval.pk, action=approval.action)
+    logbook.announce_inbox()
 
 
 def _subject(approval: Approval) -> dict[str, Any]:
@@ -166,4 +167,4 @@ def _subject(approval: Approval) -> dict[str, Any]:
 
 def _call_assignees(approval: Approval) -> None:
     signals.approval_opened.send_robust(Approval, approval=approval)
-    records.announce_inbox()
+    logbook.announce_inbox()

@@ -22,9 +22,9 @@ from agents.text.storable import storable
 from agents.text.words import count_words
 from reports.collections.files import safe_name
 from reports.configuration.mcp_servers import registry_for
+from reports.errors import Invalid
 from reports.models import Audit, File, Report, User
-from reports.workflow import records
-from reports.workflow.errors import Invalid
+from reports.workflow import logbook
 from reports.workflow.filing import file_report
 from reports.workflow.orders import Order, sources_of
 
@@ -81,7 +81,7 @@ def file_audit(
             document=storable(AUTHORED.dump_python(document, mode="json")),
             content=data if document.format == "docx" else b"",
         )
-        records.remember(report, owner, "submitted", comment=f"{name}\nSHA-256 {digest}")
+        logbook.remember(report, owner, "submitted", comment=f"{name}\nSHA-256 {digest}")
     return report
 
 

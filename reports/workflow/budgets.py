@@ -7,8 +7,8 @@ from django.utils import timezone
 from agents.asking.request import Request
 from agents.config import Config
 from agents.journal.steps import Allowance
+from reports.errors import Invalid
 from reports.models import UNFINISHED, Policy, Report, Spending, User
-from reports.workflow.errors import Invalid
 
 
 def this_month() -> date:

@@ -4,9 +4,9 @@ from typing import Any
 
 from agents.asking.changes import BannedSource, Changes, SentenceComment
 from agents.paper.banning import without_banned
-from reports.models import Approval, Comment, Passage, Report, Source, User
-from reports.workflow import comments, records
-from reports.workflow.errors import Invalid
+from reports.errors import Invalid
+from reports.models import Approval, Comment, Origin, Passage, Report, User
+from reports.workflow import comments, logbook
 
 LONGEST_REASON = 2_000
 
@@ -28,7 +28,7 @@ def remember_bans(report: Report, approval: Approval, user: User) -> None:
     for source in changes.sources:
         words = "\n".join(filter(None, [source.title, _location(source.url), changes.reason]))
         about = {"kind": approval.kind, "role": approval.role, "revision": approval.revision}
-        records.remember(report, user, "banned", comment=words, approval=approval, **about)
+        logbook.remember(report, user, "banned", comment=words, approval=approval, **about)
 
 
 def bans_of(report: Report) -> list[tuple[BannedSource, str, User | None]]:
@@ -77,7 +77,7 @@ def _sources(approval: Approval, urls: Any) -> list[BannedSource]:
         return []
     # A dropped claim's source may be private, so only what the text cites can be named.
     draft = approval.revision.draft.model_copy(update={"dropped": []})
-    cited = Source.objects.filter(report=approval.report_id, passages__number__in=draft.cited)
+    cited = Origin.objects.filter(report=approval.report_id, passages__number__in=draft.cited)
     titles = dict(cited.values_list("url", "title"))
     if not titles.keys() >= set(urls):
         raise Invalid("This revision does not cite that source. Name one by its `url`.", "sources")

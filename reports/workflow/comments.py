@@ -7,9 +7,9 @@ from django.db import transaction
 
 from agents.paper.draft import Sentence, by_unique_id
 from agents.text.storable import storable
+from reports.errors import Conflict, Invalid, NotAllowed
 from reports.models import Comment, Report, Revision, User
-from reports.workflow import access, records
-from reports.workflow.errors import Conflict, Invalid, NotAllowed
+from reports.workflow import access, logbook
 
 LONGEST_COMMENT, MOST_COMMENTS = 2_000, 1_000
 # A new sentence that shares this much of its words with one that has gone is its rewording.
@@ -74,7 +74,7 @@ def thread_of(user: User, comment: Comment) -> Thread:
 
 @transaction.atomic
 def comment(user: User, report: Report, sentence_id: str, text: str) -> Comment:
-    report = records.locked(report.pk)
+    report = logbook.locked(report.pk)
     if not (revision := draft_for(user, report)):
         raise Conflict("This report has no draft to comment on yet.")
     if not (sentence := by_unique_id(revision.draft.sentences).get(sentence_id)):
@@ -88,7 +88,7 @@ def comment(user: User, report: Report, sentence_id: str, text: str) -> Comment:
 @transaction.atomic
 def reply(user: User, to: Comment, text: str) -> Comment:
     """A reply opens a resolved thread again."""
-    report = records.locked(to.report_id)
+    report = logbook.locked(to.report_id)
     thread, revision = thread_of(user, to), draft_for(user, report) or to.revision
     last = thread.comments[-1]
     name, sentence = thread.sentence_id or last.sentence_id, thread.sentence or last.sentence
@@ -98,7 +98,7 @@ def reply(user: User, to: Comment, text: str) -> Comment:
 
 @transaction.atomic
 def resolve(user: User, comment: Comment, *, resolved: bool = True) -> None:
-    report, thread = records.locked(comment.report_id), thread_of(user, comment)
+    report, thread = logbook.locked(comment.report_id), thread_of(user, comment)
     if not access.may_resolve(user, thread.first):
         raise NotAllowed("Only its author, a reviewer or the report's owner can resolve a comment.")
     if thread.is_open == resolved:
@@ -124,7 +124,7 @@ def _remember(
     report: Report, user: User, deed: str, revision: Revision, sentence: str, text: str
 ) -> None:
     words = f"“{sentence}”\n{text}"
-    records.remember(report, user, deed, kind=revision.kind, revision=revision, comment=words)
+    logbook.remember(report, user, deed, kind=revision.kind, revision=revision, comment=words)
 
 
 def _rewording(text: str, sentences: dict[str, Sentence], before: set[str]) -> str:

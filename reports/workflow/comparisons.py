@@ -12,8 +12,8 @@ from agents.paper.draft import Bullets, Draft, Heading
 from agents.text.labels import ENGLISH
 from agents.text.storable import storable
 from reports.configuration.current import current_registry
+from reports.errors import Conflict, Invalid, NotAllowed
 from reports.models import Comparison, Policy, Report, User
-from reports.workflow.errors import Conflict, Invalid, NotAllowed
 from reports.workflow.filing import file_report
 from reports.workflow.orders import Order
 from reports.workflow.papers import latest_draft, paper_of

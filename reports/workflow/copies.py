@@ -7,10 +7,10 @@ from django.db import transaction
 from agents.kit.contracts import Exporter
 from agents.paper.copies import as_clean_copy, as_draft, warnings_in
 from agents.paper.paper import Paper
+from reports.errors import Conflict, Invalid
 from reports.models import Report, Revision, User
-from reports.workflow import comments, papers, records
-from reports.workflow.errors import Conflict, Invalid
-from reports.workflow.papers import Download
+from reports.workflow import comments, logbook, papers
+from reports.workflow.papers import Downloadable
 
 Copy = Literal["checked", "clean"]
 
@@ -23,7 +23,7 @@ def download(
     edition: int | None = None,
     copy: str = "checked",
     draft: bool = False,
-) -> Download:
+) -> Downloadable:
     """What the download's page and route give for their parameters."""
     if copy not in ("checked", "clean"):
         raise Invalid("A copy is `checked` or `clean`.", "copy")
@@ -58,7 +58,7 @@ def why_no_clean_copy(report: Report, revision: Revision) -> str:
     return ""
 
 
-def _draft(user: User, report: Report, format: str) -> Download:
+def _draft(user: User, report: Report, format: str) -> Downloadable:
     exporter = papers.exporter_for(format)
     if not (revision := unpublished_draft(user, report)):
         raise Conflict("This report has no unpublished draft.")
@@ -69,7 +69,7 @@ def _draft(user: User, report: Report, format: str) -> Download:
     return made
 
 
-def _clean_copy(user: User, report: Report, format: str, edition: int | None) -> Download:
+def _clean_copy(user: User, report: Report, format: str, edition: int | None) -> Downloadable:
     exporter, document = papers.exporter_for(format), papers.edition_of(report, edition)
     if reason := why_no_clean_copy(report, document.revision):
         raise Conflict(reason)
@@ -81,14 +81,14 @@ def _clean_copy(user: User, report: Report, format: str, edition: int | None) ->
     return made
 
 
-def _export(exporter: Exporter, paper: Paper, name: str) -> Download:
+def _export(exporter: Exporter, paper: Paper, name: str) -> Downloadable:
     content = exporter.export(papers.on_letterhead(paper))
-    return Download(f"{name}.{exporter.name}", exporter.media_type, content)
+    return Downloadable(f"{name}.{exporter.name}", exporter.media_type, content)
 
 
 @transaction.atomic
 def _remember(user: User, report: Report, revision: Revision, deed: str) -> None:
     """Once for each person and revision, however many formats they try."""
-    report = records.locked(report.pk)
+    report = logbook.locked(report.pk)
     if not report.history.filter(actor=user, action=deed, revision=revision).exists():
-        records.remember(report, user, deed, kind=revision.kind, revision=revision)
+        logbook.remember(report, user, deed, kind=revision.kind, revision=revision)

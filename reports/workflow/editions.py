@@ -9,7 +9,9 @@ from agents.asking.decisions import InvalidDecision, validate
 from agents.kit.contracts import Strategy
 from agents.paper.manuscript import write_manuscript
 from agents.text.storable import storable
+from reports import signals
 from reports.configuration.current import current_config, current_registry
+from reports.errors import Conflict, Invalid
 from reports.models import (
     UNFINISHED,
     Approval,
@@ -24,9 +26,8 @@ from reports.models import (
     User,
     Withdrawal,
 )
-from reports.workflow import access, records, signals, states
+from reports.workflow import access, logbook, states
 from reports.workflow.budgets import require_funds, require_room
-from reports.workflow.errors import Conflict, Invalid
 from reports.workflow.people import People
 
 LONGEST_REASON = 2_000
@@ -36,7 +37,7 @@ LONGEST_REASON = 2_000
 def correct(user: User, report: Report, text: str, reason: str) -> Report:
     """Queue the check of an edited manuscript. It is signed off as the first edition was."""
     access.require_owner(user, report)
-    report = records.locked(report.pk)
+    report = logbook.locked(report.pk)
     edition, reason = published(report), _reason(reason)
     _require_own_words(report)
     try:
@@ -58,7 +59,7 @@ def correct(user: User, report: Report, text: str, reason: str) -> Report:
 @transaction.atomic
 def refresh(user: User, report: Report) -> Report:
     access.require_owner(user, report)
-    report = records.locked(report.pk)
+    report = logbook.locked(report.pk)
     begin_refresh(report, Reissue(kind=Reissue.Kind.REFRESH, author=user))
     return report
 
@@ -85,17 +86,17 @@ def require_refreshable(report: Report, budget: dict[str, Any]) -> None:
 def withdraw(user: User, report: Report, reason: str) -> Report:
     """Tell every reader not to rely on it. Its next edition and its schedule are stopped."""
     access.require_owner(user, report)
-    report = records.locked(report.pk)
+    report = logbook.locked(report.pk)
     edition, reason = published(report), _reason(reason)
     if report.withdrawal:
         raise Conflict("This report is already withdrawn.")
     if report.is_unfinished:
         states.end(report, states.CANCEL, "Cancelled, since the report is withdrawn.")
     Schedule.objects.filter(report=report).delete()
-    by = records.signature(user)
+    by = logbook.signature(user)
     withdrawal = Withdrawal.objects.create(document=edition, by=by, reason=reason)
-    records.remember(report, user, "withdrew", comment=reason)
-    records.log(report, "edition", f"Withdrawn by {user}.", outcome="withdrawn")
+    logbook.remember(report, user, "withdrew", comment=reason)
+    logbook.log(report, "edition", f"Withdrawn by {user}.", outcome="withdrawn")
     signals.report_withdrawn.send_robust(Report, report=report, withdrawal=withdrawal)
     return report
 
@@ -144,9 +145,9 @@ def _begin(report: Report, reissue: Reissue) -> None:
     report.events.exclude(key="").update(key="")
     report.recoveries = 0
     states.requeue(report, states.REISSUE)
-    records.remember(report, reissue.author, reissue.kind, comment=reissue.reason)
+    logbook.remember(report, reissue.author, reissue.kind, comment=reissue.reason)
     who = f"by {reissue.author}" if reissue.author else "on schedule"
-    records.log(report, "queued", f"A {reissue} is queued {who}.")
+    logbook.log(report, "queued", f"A {reissue} is queued {who}.")
 
 
 def _adopt_policy(report: Report) -> None:

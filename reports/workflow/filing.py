@@ -8,6 +8,7 @@ from agents.asking.request import Request
 from agents.kit.contracts import Source, Strategy
 from agents.text.storable import storable
 from reports.configuration.mcp_servers import registry_for
+from reports.errors import Conflict, Invalid, NotAllowed
 from reports.fulltext import report_terms
 from reports.models import (
     Collection,
@@ -17,11 +18,10 @@ from reports.models import (
     RequiredRole,
     User,
 )
-from reports.runner.signals import work_arrived
-from reports.workflow import records, templates
+from reports.signals import work_arrived
+from reports.workflow import logbook, templates
 from reports.workflow.access import is_owner, may_follow_up, usable_collections
 from reports.workflow.budgets import require_funds, require_room
-from reports.workflow.errors import Conflict, Invalid, NotAllowed
 from reports.workflow.inheritance import Inheritance, is_borrowed
 from reports.workflow.orders import DOCUMENTS, INFERABLE, Order, complete
 from reports.workflow.people import People
@@ -91,14 +91,14 @@ def file_report(
             people.assign(report.roles.create(name=name, required=name in required))
         if inheritance:
             inheritance.copy_to(report)
-        records.remember(
+        logbook.remember(
             report, owner, "requested", comment=f"Template: {template}" * bool(template)
         )
         if parent and not is_owner(owner, parent):
             # The question is the asker's own, so the parent's readers learn only that there is one.
-            records.remember(parent, owner, "followed_up")
+            logbook.remember(parent, owner, "followed_up")
         way = "as an audit" if audit else f"with the {request.strategy} strategy"
-        records.log(report, "queued", f"Queued {way}.")
+        logbook.log(report, "queued", f"Queued {way}.")
         transaction.on_commit(work_arrived.set)
     return report
 

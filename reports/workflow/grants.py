@@ -3,9 +3,9 @@
 from django.db import transaction
 
 from agents.text.storable import storable
+from reports.errors import NotAllowed
 from reports.models import UNFINISHED, Collection, Grant, User
-from reports.workflow import access, records
-from reports.workflow.errors import NotAllowed
+from reports.workflow import access, logbook
 from reports.workflow.people import People
 
 
@@ -26,9 +26,9 @@ def share(user: User, collection: Collection, use: list[str], manage: list[str])
         people = People.named(storable(names), level)
         people.assign(collection.grants.get_or_create(level=level)[0])
     if (after := granted(collection)) != before:
-        collection.history.create(actor_name=records.signature(user), **after)
+        collection.history.create(actor_name=logbook.signature(user), **after)
         # Who may follow a run's working depends on who may open its files.
         for report_id in collection.reports.filter(status__in=UNFINISHED).values_list(
             "pk", flat=True
         ):
-            records.announce(report_id)
+            logbook.announce(report_id)

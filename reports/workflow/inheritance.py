@@ -7,7 +7,7 @@ from typing import Any
 from agents.asking.request import EarlierQuestion
 from agents.mcp.specs import PREFIX as MCP
 from agents.paper.manuscript import write_manuscript
-from reports.models import Collection, File, Note, Passage, Report, Source, User
+from reports.models import Collection, File, Note, Origin, Passage, Report, User
 from reports.workflow import access
 from reports.workflow.change_requests import bans_of
 from reports.workflow.orders import DOCUMENTS
@@ -79,8 +79,8 @@ class Inheritance:
         return self._parent.memory if self._is_whole else {}
 
     def copy_to(self, report: Report) -> None:
-        Source.objects.bulk_create(
-            Source.from_record(report.pk, s.as_record()) for s in self._sources
+        Origin.objects.bulk_create(
+            Origin.from_record(report.pk, s.as_record()) for s in self._sources
         )
         Passage.objects.bulk_create(
             Passage.from_record(report.pk, p.as_record()) for p in self._passages.values()
@@ -92,7 +92,7 @@ class Inheritance:
             if self._is_own and self._passages.keys() >= set(note.passages)
         )
 
-    def _is_current(self, source: Source) -> bool:
+    def _is_current(self, source: Origin) -> bool:
         if source.url.startswith("doc:"):
             stored_at = self._stored_at.get(source.url)
             return stored_at is not None and stored_at <= source.fetched_at

@@ -14,9 +14,9 @@ from django.utils import timezone
 from agents.concurrency import together
 from agents.errors import FootnoteError
 from agents.text.storable import storable
+from reports import signals
+from reports.database.threads import in_database
 from reports.models import UNFINISHED, Comparison, Report, Revision, Spending, Status
-from reports.runner.database import in_database
-from reports.workflow import signals
 
 if TYPE_CHECKING:
     from agents.journal.steps import Allowance, Event, Step

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from agents.text.storable import storable
 from reports.configuration.current import current_config
+from reports.errors import Conflict, Invalid
 from reports.fulltext import report_terms
 from reports.models import (
     Approval,
@@ -14,10 +15,9 @@ from reports.models import (
     Revision,
     User,
 )
-from reports.workflow import records, states
+from reports.workflow import logbook, states
 from reports.workflow.access import require_owner
 from reports.workflow.budgets import require_room
-from reports.workflow.errors import Conflict, Invalid
 from reports.workflow.people import People
 
 LONGEST_TITLE = 300
@@ -26,10 +26,10 @@ LONGEST_TITLE = 300
 @transaction.atomic
 def cancel(user: User, report: Report) -> Report:
     require_owner(user, report)
-    report = records.locked(report.pk)
+    report = logbook.locked(report.pk)
     if not report.is_unfinished:
         raise Conflict(f"This report is already {report.status}, so there is nothing to cancel.")
-    records.remember(report, user, "cancelled")
+    logbook.remember(report, user, "cancelled")
     states.end(report, states.CANCEL, f"Cancelled by {user}.")
     return report
 
@@ -38,7 +38,7 @@ def cancel(user: User, report: Report) -> Report:
 def retry(user: User, report: Report) -> Report:
     """Carry on from the last checkpoint."""
     require_owner(user, report)
-    report = records.locked(report.pk)
+    report = logbook.locked(report.pk)
     if not report.can_retry:
         raise Conflict(
             f"This report is {report.status}. Only a failed or cancelled one is retried."
@@ -53,8 +53,8 @@ def retry(user: User, report: Report) -> Report:
     require_room(user, current_config())
     report.recoveries = 0
     states.requeue(report, states.RETRY)
-    records.remember(report, user, "retried")
-    records.log(report, "queued", f"Queued again by {user}.")
+    logbook.remember(report, user, "retried")
+    logbook.log(report, "queued", f"Queued again by {user}.")
     return report
 
 
@@ -65,7 +65,7 @@ def rename(user: User, report: Report, title: str) -> Report:
     title = " ".join(storable(title).split())
     if not 0 < len(title) <= LONGEST_TITLE:
         raise Invalid(f"Give a name of 1 to {LONGEST_TITLE} characters.", "title")
-    report = records.locked(report.pk)
+    report = logbook.locked(report.pk)
     report.title = title
     drafts = report.revisions.filter(kind=Revision.Kind.DRAFT)
     index(report, report.document.revision if report.document else drafts.last())
@@ -83,11 +83,11 @@ def share(user: User, report: Report, names: list[str]) -> Report:
     """Let exactly these users and groups read the report."""
     require_owner(user, report)
     people = People.named(storable(names), "names")
-    report = records.locked(report.pk)
+    report = logbook.locked(report.pk)
     report.shared_users.set(people.users)
     report.shared_groups.set(people.groups)
-    records.remember(report, user, "shared", comment=", ".join(people.names) or "nobody")
-    records.announce(report.pk)
+    logbook.remember(report, user, "shared", comment=", ".join(people.names) or "nobody")
+    logbook.announce(report.pk)
     return report
 
 
@@ -95,9 +95,9 @@ def share(user: User, report: Report, names: list[str]) -> Report:
 def delete(user: User, report: Report) -> None:
     """Remove it with its evidence, checkpoints and history. A run under way stops."""
     require_owner(user, report)
-    records.announce(report.pk)
-    records.announce_inbox()
-    records.locked(report.pk).delete()
+    logbook.announce(report.pk)
+    logbook.announce_inbox()
+    logbook.locked(report.pk).delete()
 
 
 def adopt_unowned(user: User) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
+from reports.errors import NotAllowed
 from reports.models import Note, Passage, Report, User
 from reports.workflow import access
-from reports.workflow.errors import NotAllowed
 
 
 def notes_for(user: User, report: Report) -> QuerySet[Note]:

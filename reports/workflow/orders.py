@@ -22,7 +22,7 @@ from agents.mcp.source import takes_queries
 from agents.research.sources import OWN
 from agents.text.language import detect_language, language_code
 from agents.validation import explain
-from reports.workflow.errors import Invalid
+from reports.errors import Invalid
 
 DOCUMENTS = "documents"
 # The fields that the question's wording fills when they are left out.

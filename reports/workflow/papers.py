@@ -13,6 +13,7 @@ from agents.paper.paper import Paper, SignOff
 from agents.paper.plain import one_line
 from reports.configuration.current import current_registry
 from reports.configuration.letterhead import current_letterhead
+from reports.errors import Conflict, Invalid
 from reports.models import (
     Approval,
     Audit,
@@ -24,8 +25,7 @@ from reports.models import (
     Revision,
     User,
 )
-from reports.workflow import privacy, records, states
-from reports.workflow.errors import Conflict, Invalid
+from reports.workflow import logbook, privacy, states
 from reports.workflow.lifecycle import LONGEST_TITLE, index
 from reports.workflow.orders import safe_file_name
 
@@ -33,7 +33,7 @@ TEXT = "txt"
 
 
 @dataclass(frozen=True)
-class Download:
+class Downloadable:
     file_name: str
     media_type: str
     content: bytes
@@ -61,9 +61,9 @@ def save_revision(
         report.title = report.title or revision.draft.title[:LONGEST_TITLE]
         index(report, revision)
     if kind != Revision.Kind.MANUSCRIPT:
-        records.remember(report, revision.author, "wrote", kind=kind, revision=revision)
+        logbook.remember(report, revision.author, "wrote", kind=kind, revision=revision)
         message = f"{kind.capitalize()} revision {revision.number} is stored."
-        records.log(report, "revision", message, kind=kind, number=revision.number)
+        logbook.log(report, "revision", message, kind=kind, number=revision.number)
     return revision
 
 
@@ -110,7 +110,7 @@ def publish(report: Report, number: int) -> Document:
     paper.correction = reissue.reason if reissue else ""
     paper.sign_offs = [
         SignOff(
-            role=a.role, name=records.signature(a.decided_by), at=a.decided_at, comment=a.comment
+            role=a.role, name=logbook.signature(a.decided_by), at=a.decided_at, comment=a.comment
         )
         for a in approved
         if a.decided_by and a.decided_at
@@ -129,7 +129,7 @@ def publish(report: Report, number: int) -> Document:
     if earlier and reissue:
         _succeed(earlier, reissue, report, revision)
         message = f"Edition {document.number} is published."
-    records.remember(report, None, "published", revision=revision, comment=document.sha256)
+    logbook.remember(report, None, "published", revision=revision, comment=document.sha256)
     states.end(report, states.PUBLISH, message)
     return document
 
@@ -163,7 +163,7 @@ def edition_of(report: Report, number: int | None = None) -> Document:
 
 def download(
     report: Report, format: str = TEXT, reader: User | None = None, *, edition: int | None = None
-) -> Download:
+) -> Downloadable:
     """A withdrawn report begins with the reason. An `edition` comes as it was signed."""
     exporter = exporter_for(format)
     document = edition_of(report, edition)
@@ -182,7 +182,7 @@ def download(
         content = exporter.export(on_letterhead(paper))
     is_superseded = document.pk != report.document_id and edition is not None
     name = document.file_name.removesuffix(".txt") + f"-edition-{edition}" * is_superseded
-    return Download(f"{name}.{format}", exporter.media_type, content)
+    return Downloadable(f"{name}.{format}", exporter.media_type, content)
 
 
 def _own_word_file(report: Report, reader: User | None) -> bytes:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from django.contrib.auth.models import Group
 from django.db.models import Q, QuerySet
 
+from reports.errors import Invalid
 from reports.models import Report, User
 from reports.models.site import Assignees
-from reports.workflow.errors import Invalid
 
 GROUP_PREFIX = "group:"
 

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from agents.paper.draft import Draft
 from agents.paper.exposure import passages_in, without_hidden, without_telling_reasons
-from reports.models import Approval, Event, HistoryEntry, Passage, Report, Revision, Source, User
+from reports.models import Approval, Event, HistoryEntry, Origin, Passage, Report, Revision, User
 from reports.workflow import access
 
 WITHHELD = "withheld"
@@ -41,7 +41,7 @@ def cited_passages(report: Report) -> set[int]:
     return passages_in([content | {"dropped": []} for content in drafts])
 
 
-def cited_sources(report: Report) -> QuerySet[Source]:
+def cited_sources(report: Report) -> QuerySet[Origin]:
     return report.sources.filter(passages__number__in=cited_passages(report)).distinct()
 
 

@@ -11,8 +11,9 @@ from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, Field
 
 from agents.errors import FootnoteError
+from reports import signals
 from reports.models import Reissue, Report, Schedule, User
-from reports.workflow import access, editions, records, signals
+from reports.workflow import access, editions, logbook
 
 logger = logging.getLogger(__name__)
 
@@ -33,23 +34,23 @@ class Rhythm(BaseModel):
 def schedule(user: User, report: Report, rhythm: Rhythm) -> Schedule:
     """The first refresh is a period from now. A change of budget alone keeps the dates."""
     access.require_owner(user, report)
-    report = records.locked(report.pk)
+    report = logbook.locked(report.pk)
     budget = rhythm.model_dump(exclude={"every"}, exclude_none=True)
     editions.require_refreshable(report, budget)
     same = Schedule.objects.filter(report=report, every=rhythm.every).first()
     since = same.since if same else timezone.now()
     due_at = same.due_at if same else next_after(since, since, rhythm.every)
     values = {"every": rhythm.every, "budget": budget, "since": since, "due_at": due_at}
-    records.remember(report, user, "scheduled", comment=rhythm.every)
+    logbook.remember(report, user, "scheduled", comment=rhythm.every)
     return Schedule.objects.update_or_create(values, report=report)[0]
 
 
 @transaction.atomic
 def unschedule(user: User, report: Report) -> None:
     access.require_owner(user, report)
-    report = records.locked(report.pk)
+    report = logbook.locked(report.pk)
     if Schedule.objects.filter(report=report).delete()[0]:
-        records.remember(report, user, "unscheduled")
+        logbook.remember(report, user, "unscheduled")
 
 
 def start_due() -> None:
@@ -77,7 +78,7 @@ def next_after(moment: datetime, since: datetime, every: str) -> datetime:
 
 @transaction.atomic
 def _start(report_id: UUID) -> None:
-    report, now = records.locked(report_id), timezone.now()
+    report, now = logbook.locked(report_id), timezone.now()
     # Under the lock, only the first of several workers still finds it due.
     if not (due := Schedule.objects.filter(report=report, due_at__lte=now).first()):
         return
@@ -91,5 +92,5 @@ def _start(report_id: UUID) -> None:
     except FootnoteError as error:
         failed = {"outcome": Reissue.Outcome.FAILED, "message": str(error)}
         reissue = report.reissues.create(kind=Reissue.Kind.REFRESH, **failed)
-        records.remember(report, None, "refresh_failed")
+        logbook.remember(report, None, "refresh_failed")
         signals.reissue_ended.send_robust(Report, report=report, reissue=reissue)

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.utils import timezone
 
+from reports import signals
+from reports.errors import Conflict
 from reports.models import ACTIVE, UNFINISHED, Approval, Reissue, Report, Status
-from reports.runner.signals import work_arrived
-from reports.workflow import records, signals
-from reports.workflow.errors import Conflict
+from reports.workflow import logbook
 
 
 class Move(NamedTuple):
@@ -64,7 +64,7 @@ def make(move: Move, row: Report | Approval, **changes: Any) -> None:
 def requeue(report: Report, move: Move) -> None:
     """Start a new stretch. Whoever held the old one can write no more."""
     make(move, report, stretch=report.stretch + 1, lease="", worker="", error="", finished_at=None)
-    transaction.on_commit(work_arrived.set)
+    transaction.on_commit(signals.work_arrived.set)
 
 
 def end(report: Report, move: Move, message: str) -> None:
@@ -76,7 +76,7 @@ def end(report: Report, move: Move, message: str) -> None:
     if not report.can_retry:
         # Nothing resumes from here, and checkpoints are the bulk of a run's rows.
         report.checkpoints.all().delete()
-    records.log(report, str(move.target), message)
+    logbook.log(report, str(move.target), message)
     signals.report_ended.send_robust(Report, report=report)
 
 
@@ -99,12 +99,12 @@ def stand(report: Report, reissue: Reissue, outcome: str, message: str) -> None:
     if outcome in (Reissue.Outcome.UNCHANGED, Reissue.Outcome.FAILED):
         # The cause of a failure is part of the working, which History does not hold.
         comment = message if outcome == Reissue.Outcome.UNCHANGED else ""
-        records.remember(report, None, f"{reissue.kind}_{outcome}", comment=comment)
-    records.log(report, "edition", message, kind=reissue.kind, outcome=outcome)
-    records.log(report, "done", f"Edition {edition.number} stands.")
+        logbook.remember(report, None, f"{reissue.kind}_{outcome}", comment=comment)
+    logbook.log(report, "edition", message, kind=reissue.kind, outcome=outcome)
+    logbook.log(report, "done", f"Edition {edition.number} stands.")
     signals.reissue_ended.send_robust(Report, report=report, reissue=reissue)
 
 
 def close_approvals(report: Report, move: Move, **only: Any) -> None:
     if report.approvals.filter(status__in=move.sources, **only).update(status=move.target):
-        records.announce_inbox()
+        logbook.announce_inbox()

@@ -17,9 +17,9 @@ from agents.kit.contracts import Source
 from agents.kit.registry import Registry
 from agents.text.storable import storable
 from reports.configuration.mcp_servers import registry_for
+from reports.errors import Invalid, NotAllowed
 from reports.models import Template, User
 from reports.workflow import access
-from reports.workflow.errors import Invalid, NotAllowed
 from reports.workflow.orders import Order, checked_words, plugin_for
 from reports.workflow.people import People
 

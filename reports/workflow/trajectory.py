@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from reports.models import Report, User
 from reports.workflow.access import may_see_notes
-from reports.workflow.papers import Download
+from reports.workflow.papers import Downloadable
 
 FIELDS = (
     *("started_at", "seconds", "kind", "agent", "name", "input", "output", "error"),
@@ -26,7 +26,7 @@ def steps_for(user: User, report: Report, *, without: tuple[str, ...] = ()) -> Q
     return report.steps.values("pk", *(name for name in shown if name not in without))
 
 
-def trajectory_download(user: User, report: Report) -> Download:
+def trajectory_download(user: User, report: Report) -> Downloadable:
     """JSON Lines, oldest step first. Service keys were removed before the steps were stored."""
     steps = (
         {name: row.get(name, BLANK[name]) for name in FIELDS} for row in steps_for(user, report)
@@ -35,4 +35,6 @@ def trajectory_download(user: User, report: Report) -> Download:
         json.dumps(step, cls=DjangoJSONEncoder, ensure_ascii=False).translate(LINE_BREAKS) + "\n"
         for step in steps
     )
-    return Download(f"trajectory-{report.pk}.jsonl", "application/jsonl", "".join(lines).encode())
+    return Downloadable(
+        f"trajectory-{report.pk}.jsonl", "application/jsonl", "".join(lines).encode()
+    )

@@ -21,7 +21,7 @@ from django.test.utils import CaptureQueriesContext, setup_test_environment  # n
 from django.utils import timezone  # noqa: E402
 
 from agents.paper.draft import Draft, Paragraph, Sentence  # noqa: E402
-from reports.models import Approval, Passage, Report, Source, User  # noqa: E402
+from reports.models import Approval, Origin, Passage, Report, User  # noqa: E402
 from reports.workflow import papers  # noqa: E402
 from tests.reports.staging import Api  # noqa: E402
 
@@ -49,9 +49,9 @@ def fill(owner):
     claims = [Sentence(text=SENTENCE, passages=[n, n + 40], verdict="supported") for n in range(40)]
     draft = Draft(title="Tides", blocks=[Paragraph(sentences=claims)]).model_dump(mode="json")
     for report in reports[-PUBLISHED:]:
-        sources = Source.objects.bulk_create(
-            Source(
-                Source.key(report.pk, n),
+        sources = Origin.objects.bulk_create(
+            Origin(
+                Origin.key(report.pk, n),
                 report.pk,
                 n,
                 f"https://tides.example/{n}",

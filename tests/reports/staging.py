@@ -13,8 +13,8 @@ from agents.journal.steps import fingerprint
 from agents.paper.draft import Draft, Heading, Paragraph, Sentence
 from agents.paper.manuscript import write_manuscript
 from reports.accounts.tokens import issue
-from reports.models import Passage, Report, Source, Status
-from reports.workflow import approvals, lifecycle, papers, records, states
+from reports.models import Origin, Passage, Report, Status
+from reports.workflow import approvals, lifecycle, logbook, papers, states
 
 URL = "https://tides.example/rance"
 EVIDENCE = "The Rance barrage has a capacity of 240 MW."
@@ -69,7 +69,7 @@ def stored(owner, question, status, roles, **request):
     )
     for name, user in roles.items():
         report.roles.create(name=name).users.add(user)
-    records.remember(report, owner, "requested")
+    logbook.remember(report, owner, "requested")
     return report
 
 
@@ -81,8 +81,8 @@ def running(owner, question="How large is tidal power?", strategy="digest", **ro
 
 
 def add_evidence(report, title="The Rance", url=URL, text=EVIDENCE, page=None):
-    source = Source.objects.create(
-        id=Source.key(report.pk, 1),
+    source = Origin.objects.create(
+        id=Origin.key(report.pk, 1),
         report=report,
         number=1,
         url=url,
@@ -94,15 +94,15 @@ def add_evidence(report, title="The Rance", url=URL, text=EVIDENCE, page=None):
 
 @transaction.atomic
 def log(report, *messages, type="note", **data):
-    locked = records.locked(report.pk)
+    locked = logbook.locked(report.pk)
     for message in messages:
-        records.log(locked, type, message, **data)
+        logbook.log(locked, type, message, **data)
 
 
 @transaction.atomic
 def add_revision(report, kind, content):
     content = content.model_dump(mode="json")
-    return papers.save_revision(records.locked(report.pk), kind, uuid.uuid4().hex, content, "")
+    return papers.save_revision(logbook.locked(report.pk), kind, uuid.uuid4().hex, content, "")
 
 
 def write_draft(report, text="The barrage yields 240 MW."):
@@ -117,7 +117,7 @@ def write_draft(report, text="The barrage yields 240 MW."):
 
 @transaction.atomic
 def open_gate(report, kind, payload=None, subject="", key=None):
-    report, key = records.locked(report.pk), key or uuid.uuid4().hex
+    report, key = logbook.locked(report.pk), key or uuid.uuid4().hex
     if kind == "plan" and not payload:
         papers.save_revision(report, "plan", key, PAYLOADS["plan"]["plan"], "")
     gate = {"gate": kind, "key": key, "subject": subject, "payload": payload or PAYLOADS[kind]}
@@ -146,7 +146,7 @@ def sign_offs(report, revision=None, can_revise=True):
 def publish(report, revision=None):
     for approval in sign_offs(report, revision):
         approvals.decide(approval.users.get(), approval, "approve", "Checked.")
-    papers.publish(records.locked(report.pk), approval.revision.number)
+    papers.publish(logbook.locked(report.pk), approval.revision.number)
     return Report.objects.get(pk=report.pk)
 
 
@@ -156,7 +156,7 @@ def end(report, status, message="It ended."):
         m for m in (states.FAIL, states.CANCEL, states.REJECT, states.PUBLISH) if m.target == status
     )
     Report.objects.filter(pk=report.pk).update(status=Status.RUNNING)
-    states.end(records.locked(report.pk), move, message)
+    states.end(logbook.locked(report.pk), move, message)
 
 
 def at_once(*jobs):

@@ -9,7 +9,7 @@ from django.contrib.auth.models import Group
 from django.db import transaction
 
 from reports.accounts import invitations
-from reports.accounts.sso.identity import Identity, Refused
+from reports.accounts.sso.identity import Identity, NotAdmitted
 from reports.accounts.sso.options import SingleSignOn
 from reports.models import Invitation, Policy, User
 
@@ -26,7 +26,7 @@ def admit(identity: Identity, sso: SingleSignOn, invitation: Invitation | None =
         link = SocialAccount(provider=sso.issuer, uid=identity.subject, user=owner)
     user: User = link.user
     if not user.is_active:
-        raise Refused(f"Your account is deactivated. {ASK} to reactivate it.")
+        raise NotAdmitted(f"Your account is deactivated. {ASK} to reactivate it.")
     if identity.first_name or identity.last_name:
         user.first_name, user.last_name = identity.first_name, identity.last_name
     if identity.is_verified:
@@ -57,12 +57,12 @@ def _owner_of_address(identity: Identity) -> User | None:
         return None
     if not identity.is_verified:
         problem = "An account has your address, but the provider has not verified that it is yours."
-        raise Refused(f"{problem} Verify it there, then try again.")
+        raise NotAdmitted(f"{problem} Verify it there, then try again.")
     if len(owners) > 1:
-        raise Refused(f"Several accounts have your address. {ASK} to leave it on yours alone.")
+        raise NotAdmitted(f"Several accounts have your address. {ASK} to leave it on yours alone.")
     if is_linked(owners[0]):
         problem = "The account with your address is linked to someone else at the provider."
-        raise Refused(f"{problem} {ASK} to unlink it, or to change its address.")
+        raise NotAdmitted(f"{problem} {ASK} to unlink it, or to change its address.")
     return owners[0]
 
 
@@ -72,12 +72,12 @@ def _folded(email: str) -> bytes:
 
 def _enrol(identity: Identity, sso: SingleSignOn, invitation: Invitation | None) -> User:
     if invitation is None and not User.objects.exists():
-        raise Refused("The first account is made with the link that `footnote start` printed.")
+        raise NotAdmitted("The first account is made with the link that `footnote start` printed.")
     if invitation is None and identity.is_verified:
         sent = invitations.pending().filter(email__iexact=identity.email)
         invitation = next((i for i in sent if _folded(i.email) == _folded(identity.email)), None)
     if invitation is None and sso.invited_only:
-        raise Refused(f"You have no account here yet. {ASK} to invite you.")
+        raise NotAdmitted(f"You have no account here yet. {ASK} to invite you.")
     user = User(username=_free_username(identity.username))
     user.set_unusable_password()
     return invitations.enrol(user, invitation)

@@ -23,7 +23,7 @@ from reports.accounts import invitations
 from reports.accounts.backends import SESSIONS
 from reports.accounts.sso import provider
 from reports.accounts.sso.admission import admit
-from reports.accounts.sso.identity import Identity, Refused
+from reports.accounts.sso.identity import Identity, NotAdmitted
 from reports.accounts.sso.options import PROVIDER_ID
 
 logger = logging.getLogger(__name__)
@@ -94,17 +94,17 @@ class Adapter(DefaultSocialAccountAdapter):
         raise ImmediateHttpResponse(_failed(request, exception))
 
 
-def _turned_back(request: HttpRequest, has_state: bool) -> Refused:
+def _turned_back(request: HttpRequest, has_state: bool) -> NotAdmitted:
     if "error" not in request.GET:
-        return Refused("That login took too long, or began in another browser. Try again.")
+        return NotAdmitted("That login took too long, or began in another browser. Try again.")
     # Without the state, anyone could have made this address, so its words are not shown.
     said = request.GET.get("error_description") or request.GET["error"]
     why = f" ({said[:300].rstrip('.')})" if has_state else ""
-    return Refused(f"The provider did not let you in{why}.")
+    return NotAdmitted(f"The provider did not let you in{why}.")
 
 
 def _failed(request: HttpRequest, error: Exception) -> HttpResponse:
-    if not isinstance(error, Refused):
+    if not isinstance(error, NotAdmitted):
         logger.error("Single sign-on failed: %r %s", error, error.__cause__ or "")
     shown = error if isinstance(error, FootnoteError) else provider.explained(error)
     messages.error(request, f"Single sign-on failed. {shown}")

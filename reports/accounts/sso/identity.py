@@ -17,7 +17,7 @@ VERIFIED = ("email_verified", "xms_edov")
 LONGEST_NAME, LONGEST_ADDRESS = 150, 254
 
 
-class Refused(FootnoteError):
+class NotAdmitted(FootnoteError):
     """The provider knows the person, but they may not come in."""
 
 
@@ -35,7 +35,9 @@ class Identity:
     def of(cls, token: Claims, userinfo: Claims, sso: SingleSignOn) -> Self:
         """Providers differ in which of the two holds a claim."""
         if not token.get("sub") or userinfo.get("sub", token["sub"]) != token["sub"]:
-            raise Refused("The provider did not say clearly who you are. Tell an administrator.")
+            raise NotAdmitted(
+                "The provider did not say clearly who you are. Tell an administrator."
+            )
         claims = {**token, **userinfo}
         email = _text(claims.get("email"), LONGEST_ADDRESS)
         given, family = _text(claims.get("given_name")), _text(claims.get("family_name"))

@@ -7,9 +7,9 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from agents.errors import FootnoteError
+from reports.database.preparing import explained, prepare, schema_lock
 from reports.operations import archive
 from reports.operations.backup import back_up, summary
-from reports.operations.database import explained, prepare, schema_lock
 
 
 class Command(BaseCommand):

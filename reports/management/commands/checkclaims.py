@@ -14,7 +14,7 @@ from agents.errors import FootnoteError
 from agents.kit.contracts import Checker
 from agents.kit.registry import Registry
 from reports.configuration.current import config_without_database, current_registry
-from reports.operations.database import prepare
+from reports.database.preparing import prepare
 
 if TYPE_CHECKING:
     from agents.checks.assessor import Assessor

@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from agents.errors import FootnoteError
+from reports.configuration.logs import redact
 from reports.operations.doctor import examine
-from reports.operations.logs import redact
 
 
 class Command(BaseCommand):

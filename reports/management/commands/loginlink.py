@@ -5,9 +5,9 @@ from django.core.management.base import BaseCommand
 
 from agents.text.storable import storable
 from reports.accounts import links
+from reports.database.preparing import prepare
+from reports.errors import Invalid
 from reports.models import User
-from reports.operations.database import prepare
-from reports.workflow.errors import Invalid
 
 
 class Command(BaseCommand):

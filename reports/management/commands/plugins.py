@@ -6,8 +6,8 @@ from django.core.management.base import BaseCommand
 from agents.errors import FootnoteError
 from agents.kit.installing import install
 from reports.configuration.current import current_registry
-from reports.configuration.inventory import Standing, inventory
-from reports.operations.database import prepare
+from reports.configuration.inventory import PluginState, inventory
+from reports.database.preparing import prepare
 
 
 class Command(BaseCommand):
@@ -59,9 +59,9 @@ class Command(BaseCommand):
             )
 
 
-def _state(standing: Standing) -> str:
-    if standing.problem:
-        return f"broken: {' '.join(standing.problem.split())}"
-    if not standing.is_on:
+def _state(state: PluginState) -> str:
+    if state.problem:
+        return f"broken: {' '.join(state.problem.split())}"
+    if not state.is_on:
         return "off"
-    return f"not ready: {standing.needs}" if standing.needs else "ready"
+    return f"not ready: {state.needs}" if state.needs else "ready"

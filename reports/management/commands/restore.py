@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from reports.database.preparing import whereabouts
 from reports.operations.backup import summary
-from reports.operations.database import whereabouts
 from reports.operations.restore import restore
 
 

@@ -7,8 +7,8 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from agents.errors import FootnoteError, ServiceError
+from reports.database.preparing import prepare
 from reports.models import Collection, File, User
-from reports.operations.database import prepare
 
 MOST_HITS, TELL_SECONDS = 1000, 5
 

@@ -14,10 +14,10 @@ from reports.accounts.invitations import invite
 from reports.accounts.links import join_link
 from reports.configuration import environment
 from reports.configuration.current import config_without_database
+from reports.database.preparing import prepare, whereabouts
 from reports.models import User
-from reports.operations.database import prepare, whereabouts
 from reports.runner.crew import head_start
-from reports.serving.server import Server, address_of, listen
+from reports.serving.server import WebServer, address_of, listen
 
 
 class Command(BaseCommand):
@@ -39,7 +39,7 @@ class Command(BaseCommand):
             link = self.first_account_link()
             connection.close()
 
-            server = Server(lambda: self.announce(address, link, not no_browser))
+            server = WebServer(lambda: self.announce(address, link, not no_browser))
             # Once it has shut down, uvicorn raises the signal again. That is a clean stop.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             with suppress(KeyboardInterrupt):

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from reports.operations.database import prepare
+from reports.database.preparing import prepare
 
 
 class Command(BaseCommand):

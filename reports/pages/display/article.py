@@ -53,7 +53,7 @@ class Excerpt:
 
 
 @dataclass
-class Line:
+class ShownSentence:
     """A sentence. One that has evidence or a verdict to show has a `number`.
 
     Comments know it by its `name`.
@@ -69,7 +69,7 @@ class Line:
     citation: str = ""
     excerpts: list[Excerpt] = field(default_factory=list)
     workings: list[tuple[Working, list[tuple[Input, str]]]] = field(default_factory=list)
-    premises: list["Line"] = field(default_factory=list)
+    premises: list["ShownSentence"] = field(default_factory=list)
 
     @property
     def tone(self) -> str:
@@ -102,7 +102,7 @@ class Article:
         self._places = {o.number: place for place, o in enumerate(self.paper.references, 1)}
         named = zip(draft.sentences, by_unique_id(paper.draft.sentences), strict=False)
         self._names = {id(sentence): name for sentence, name in named}
-        self.lines: list[Line] = []
+        self.lines: list[ShownSentence] = []
         self.contents: list[dict[str, Any]] = []
         self.blocks = [self._block(block) for block in draft.blocks]
         self.claims = [line for line in self.lines if line.sentence.verdict]
@@ -114,18 +114,18 @@ class Article:
         self.rewritten = [line for line in self.lines if line.sentence.original]
         self.disagreements = [self._lines([sentence]) for sentence in draft.disagreements]
         self.dropped = [
-            Line(claim, name, excerpts=self._excerpts(claim))
+            ShownSentence(claim, name, excerpts=self._excerpts(claim))
             for name, claim in repairs(paper.draft).items()
             if is_dropped(name)
         ]
 
     @property
-    def doubtful(self) -> list[Line]:
+    def doubtful(self) -> list[ShownSentence]:
         lines = (line for line in self.lines if line.sentence.doubtful)
         return sorted(lines, key=lambda line: SEVERITY.index(str(line.sentence.verdict)))
 
     @property
-    def findings(self) -> list[tuple[str, list[Line]]]:
+    def findings(self) -> list[tuple[str, list[ShownSentence]]]:
         """What an audit has found fault with, under the name of each outcome."""
         lines = {id(line.sentence): line for line in self.lines}
         by_outcome = groupby(self.paper.findings, lambda claim: str(claim.outcome))
@@ -159,8 +159,8 @@ class Article:
         )
         return {"header": header, "rows": list(zip(self._lines(table.rows), rows, strict=True))}
 
-    def _lines(self, sentences: Iterable[Sentence | Row]) -> list[Line]:
-        lines = [Line(one, name=self._names.get(id(one), "")) for one in sentences]
+    def _lines(self, sentences: Iterable[Sentence | Row]) -> list[ShownSentence]:
+        lines = [ShownSentence(one, name=self._names.get(id(one), "")) for one in sentences]
         for line in lines:
             sentence = line.sentence
             if sentence.verdict or sentence.passages:

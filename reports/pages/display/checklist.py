@@ -16,16 +16,16 @@ NEVER_JUDGED = ("Not assessed", "")
 
 
 @dataclass(frozen=True)
-class Entry:
+class ChecklistRow:
     text: str
     status: str
     tone: str
 
 
-def checklist_of(report: Report) -> list[Entry]:
+def checklist_of(report: Report) -> list[ChecklistRow]:
     statuses = STATUSES if report.is_unfinished else STATUSES | {"open": NEVER_JUDGED}
     items = Brief.model_validate(report.brief or {}).items
-    return [Entry(item.text, *statuses[item.status]) for item in items]
+    return [ChecklistRow(item.text, *statuses[item.status]) for item in items]
 
 
 def terms_of(report: Report) -> list[str]:

@@ -17,14 +17,14 @@ Piece = tuple[Literal["same", "del", "ins"], str]
 
 
 @dataclass
-class Change:
+class ChangedStretch:
     """A changed stretch of paragraphs, and the heading that it stands under."""
 
     heading: str
     pieces: list[Piece]
 
 
-def changes_between(old: Revision, new: Revision) -> list[Change]:
+def changes_between(old: Revision, new: Revision) -> list[ChangedStretch]:
     before, after = _lines(old), _lines(new)
     changes = []
     for tag, i, j, k, m in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
@@ -32,7 +32,9 @@ def changes_between(old: Revision, new: Revision) -> list[Change]:
             headings = [line for line in after[:k] if line.startswith("##")]
             is_own_heading = any(line.startswith("#") for line in before[i:j][:1] + after[k:m][:1])
             heading = "" if is_own_heading else _joined(headings[-1:])
-            changes.append(Change(heading, word_diff(_joined(before[i:j]), _joined(after[k:m]))))
+            changes.append(
+                ChangedStretch(heading, word_diff(_joined(before[i:j]), _joined(after[k:m])))
+            )
     return changes
 
 

@@ -22,7 +22,7 @@ WRITING, CHECKING, SIGNING, PUBLISHED = STAGES = (
 
 
 @dataclass
-class Part:
+class DraftedPart:
     """A finished part of the growing draft."""
 
     number: int
@@ -30,7 +30,7 @@ class Part:
     paragraphs: list[str]
 
 
-class Run:
+class Progress:
     """It reads no event later than the report's row, so that the two always agree."""
 
     def __init__(self, report: Report, reader: User, after: int = 0) -> None:
@@ -131,7 +131,7 @@ class Run:
         return None
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[DraftedPart]:
         """The parts finished since `after`. One that was written again replaces the earlier."""
         from agents.paper.parsing import Parser
 
@@ -140,7 +140,7 @@ class Run:
         parts = []
         for number, data in sorted(latest.items()):
             title, blocks = Parser(language, {}).parse(data["text"])
-            parts.append(Part(number, data["heading"] or title, list(map(_plain, blocks))))
+            parts.append(DraftedPart(number, data["heading"] or title, list(map(_plain, blocks))))
         return parts
 
     @cached_property

@@ -15,12 +15,13 @@ from agents.mcp.source import ServerTool
 from agents.research.sources import OWN
 from agents.text.language import LANGUAGES
 from agents.validation import explain
+from reports.errors import Invalid
 from reports.models import Policy, Template, User
 from reports.pages.display.depths import PURPOSES, forecasts
 from reports.pages.forms.fields import (
     Files,
     Form,
-    Names,
+    NameList,
     Text,
     box,
     everyone,
@@ -30,7 +31,6 @@ from reports.pages.forms.fields import (
 )
 from reports.pages.forms.schema import SchemaForm
 from reports.workflow.access import usable_collections
-from reports.workflow.errors import Invalid
 from reports.workflow.filing import LONGEST_ROLE, MOST_ROLES
 from reports.workflow.orders import Order, default_sources, default_strategy
 from reports.workflow.templates import key_of, usable_templates
@@ -128,10 +128,10 @@ class AskForm(Form):
         required=False,
         error_messages={"invalid_choice": "One of these collections is gone. Choose again."},
     )
-    include_domains = Names(
+    include_domains = NameList(
         label="Only these domains", required=False, widget=line(placeholder="example.org")
     )
-    exclude_domains = Names(label="Never these domains", required=False)
+    exclude_domains = NameList(label="Never these domains", required=False)
     since = _day("Published since")
     until = _day("Published until")
     words = forms.IntegerField(

@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from agents.asking.plan import Plan
+from reports.errors import Invalid
 from reports.models import Approval
 from reports.pages.forms.fields import (
     Form,
@@ -19,7 +20,6 @@ from reports.pages.forms.fields import (
     set_choices,
 )
 from reports.pages.forms.schema import SchemaForm
-from reports.workflow.errors import Invalid
 
 MOST_SECTIONS = 100
 

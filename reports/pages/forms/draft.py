@@ -8,10 +8,10 @@ from django import forms
 from agents.asking.changes import Changes
 from agents.asking.decisions import LONGEST_DRAFT
 from agents.paper.draft import by_unique_id
+from reports.errors import Invalid
 from reports.models import Approval
 from reports.pages.forms.decisions import DecisionForm
 from reports.pages.forms.fields import Text, box
-from reports.workflow.errors import Invalid
 
 
 class DraftForm(DecisionForm):

@@ -56,7 +56,7 @@ class Lines(forms.Field):
         return self.to_python(initial) != self.to_python(data)
 
 
-class Names(Lines):
+class NameList(Lines):
     """A list of single words, set apart by commas or spaces."""
 
     widget = line()

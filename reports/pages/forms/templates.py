@@ -10,11 +10,11 @@ from agents.asking.depth import EFFORTS
 from agents.kit.contracts import Source
 from agents.validation import explain
 from reports.configuration.mcp_servers import registry_for
+from reports.errors import Invalid
 from reports.models import User
 from reports.pages.forms.ask import RoleFormSet
 from reports.pages.forms.fields import Form, Lines, Text, box, boxes, everyone, line
 from reports.workflow.access import usable_collections
-from reports.workflow.errors import Invalid
 from reports.workflow.orders import DOCUMENTS
 from reports.workflow.templates import Contents
 

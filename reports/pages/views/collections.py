@@ -26,7 +26,7 @@ from reports.pages.views.shared import REFUSED, UserRequest, page_of, refuse
 from reports.serving.downloads import attachment
 from reports.workflow import grants
 from reports.workflow.access import managed_collections, usable_collections
-from reports.workflow.papers import Download
+from reports.workflow.papers import Downloadable
 
 HITS_SHOWN = 10
 
@@ -126,7 +126,7 @@ def open_file(request: UserRequest, pk: UUID, file: int) -> HttpResponse:
     found = get_object_or_404(usable, pk=file)
     content = bytes(found.content)
     media_type = "application/pdf" if is_pdf(content) else "application/octet-stream"
-    download = Download(found.name.rpartition("/")[2], media_type, content)
+    download = Downloadable(found.name.rpartition("/")[2], media_type, content)
     return attachment(download, inline=is_pdf(content))
 
 

@@ -9,10 +9,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from agents.errors import FootnoteError
 from agents.paper.draft import by_unique_id
+from reports.errors import Invalid, status_of
 from reports.models import Report
 from reports.pages.views.shared import UserRequest, about, visible_report
 from reports.workflow import access, comments
-from reports.workflow.errors import Invalid, status_of
 
 
 @login_required

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from agents.errors import FootnoteError
 from agents.kit.contracts import Exporter
 from reports.configuration.current import current_registry
+from reports.errors import Conflict
 from reports.models import Reissue, Schedule
 from reports.pages.display.article import Article
 from reports.pages.forms.editions import NEVER, CorrectionForm, ScheduleForm, WithdrawalForm
@@ -23,7 +24,6 @@ from reports.pages.views.shared import (
     visible_report,
 )
 from reports.workflow import editions, papers, schedules
-from reports.workflow.errors import Conflict
 
 
 @login_required

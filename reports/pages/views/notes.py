@@ -8,10 +8,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from reports.errors import NotAllowed
 from reports.pages.display.article import Excerpt
 from reports.pages.display.checklist import checklist_of
 from reports.pages.views.shared import UserRequest, about, visible_report
-from reports.workflow.errors import NotAllowed
 from reports.workflow.notes import notes_for, with_passages
 
 

@@ -13,7 +13,7 @@ from agents.kit.contracts import Strategy
 from agents.text.language import is_right_to_left
 from reports.configuration.current import current_registry
 from reports.models import Report, Revision, Status
-from reports.pages.display.run import Run
+from reports.pages.display.run import Progress
 from reports.pages.views.shared import UserRequest, about, visible_report
 from reports.workflow import access
 
@@ -26,7 +26,7 @@ def progress(request: UserRequest, pk: UUID) -> HttpResponse:
 def live_page(request: UserRequest, report: Report) -> HttpResponse:
     from agents.kit.diagram import graph_svg
 
-    context = _context(request, Run(report, request.user))
+    context = _context(request, Progress(report, request.user))
     if strategy := current_registry().all(Strategy).get(report.strategy):
         context["graph"] = graph_svg(strategy)
     return render(request, "pages/progress.html", context)
@@ -37,7 +37,7 @@ def live_page(request: UserRequest, report: Report) -> HttpResponse:
 def updates(request: UserRequest, pk: UUID, after: int) -> HttpResponse:
     """The parts of the live page that have changed since the event `after`."""
     report = visible_report(request, pk)
-    run = Run(report, request.user, after)
+    run = Progress(report, request.user, after)
     context = _context(request, run)
     is_called = context["mine"] and run.fresh_types & {"waiting", "reassigned"}
     context["moves_on"] = is_called or (report.status == Status.DONE and run.fresh)
@@ -46,7 +46,7 @@ def updates(request: UserRequest, pk: UUID, after: int) -> HttpResponse:
     return render(request, "pages/progress/updates.html", context)
 
 
-def _context(request: UserRequest, run: Run) -> dict[str, Any]:
+def _context(request: UserRequest, run: Progress) -> dict[str, Any]:
     report = run.report
     language = report.parameters.get("language", "en")
     drafts = report.revisions.filter(kind=Revision.Kind.DRAFT)

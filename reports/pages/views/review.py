@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from agents.errors import FootnoteError
+from reports.errors import Conflict, Invalid
 from reports.models import Approval
 from reports.pages.display.article import Article
 from reports.pages.display.diff import changes_between
@@ -16,7 +17,6 @@ from reports.pages.forms.draft import DraftForm
 from reports.pages.views.shared import REFUSED, UserRequest, about, refuse
 from reports.workflow import access, amending, approvals, change_requests, comments, papers
 from reports.workflow.changes import edition_before
-from reports.workflow.errors import Conflict, Invalid
 
 FORMS: dict[str, type[DecisionForm]] = {
     "clarify": ClarifyForm,

@@ -12,9 +12,9 @@ from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
 from agents.errors import FootnoteError
+from reports.errors import NotAllowed, status_of
 from reports.models import Report, User
 from reports.workflow import access
-from reports.workflow.errors import NotAllowed, status_of
 
 REFUSED = 422
 

@@ -3,7 +3,7 @@ import pytest
 from agents.errors import LimitExceeded
 from agents.testing import Text
 from plugins.strategies.swarm import Swarm
-from reports.workflow.errors import Invalid
+from reports.errors import Invalid
 
 PRICES = {"FOOTNOTE_PRICES": '{"scripted": [1, 4]}'}
 

@@ -14,7 +14,7 @@ from agents.testing.replies import obedient
 from plugins.sources.searxng import Searxng
 from plugins.strategies.react import React
 from reports.collections.files import add_file
-from reports.workflow.errors import Invalid
+from reports.errors import Invalid
 from tests.support.trials import offers
 from tests.support.web import article
 

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from reports.accounts import invitations
 from reports.accounts.links import join_link
+from reports.errors import Conflict
 from reports.models import Collection, Invitation, User
-from reports.workflow.errors import Conflict
 
 pytestmark = pytest.mark.django_db
 

@@ -14,7 +14,7 @@ from oidc_provider_mock import run_server_in_thread
 from agents.errors import ConfigError, ServiceError
 from reports.accounts import invitations, links, tokens
 from reports.accounts.sso import options
-from reports.accounts.sso.identity import Identity, Refused
+from reports.accounts.sso.identity import Identity, NotAdmitted
 from reports.accounts.sso.options import SingleSignOn
 from reports.accounts.sso.provider import ENDPOINTS, discover
 from reports.models import User
@@ -203,7 +203,7 @@ async def test_the_provider_is_reached_through_the_proxy(settings, proxy, author
 def test_only_the_claims_that_name_an_address_vouch_for_it():
     token = {"sub": "s", "email": "a@example.org", "email_verified": True}
     assert not Identity.of(token, {"email": "b@example.org"}, SSO).is_verified
-    with pytest.raises(Refused):
+    with pytest.raises(NotAdmitted):
         Identity.of(token, {"sub": "other"}, SSO)
 
 

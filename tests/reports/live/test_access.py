@@ -3,11 +3,12 @@ from django.conf import settings
 from django.test import Client
 from websockets.exceptions import InvalidStatus
 
+from reports import signals
 from reports.live.credentials import is_our_origin
 from reports.live.routing import routes
 from reports.live.watchers import GONE, LOGGED_OUT
 from reports.models import Status, User
-from reports.workflow import lifecycle, signals
+from reports.workflow import lifecycle
 from tests.reports import staging
 
 # Whether it opens for the owner, the reviewer, an outsider, an administrator and anonymous.

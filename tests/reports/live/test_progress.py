@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from reports import signals
 from reports.live.credentials import Credential
 from reports.live.reading import EVENTS_AT_ONCE, News
 from reports.live.watchers import LONGEST_BACKLOG, Watcher
 from reports.models import Event, Report, Status
-from reports.workflow import approvals, signals
+from reports.workflow import approvals
 from tests.reports import staging
 from tests.support.processes import eventually
 

@@ -4,10 +4,10 @@ import pytest
 
 from agents.testing import ToolCall
 from reports.api.schemas import report_json
+from reports.errors import Invalid
 from reports.models import McpTool, Report, Step, StoredSetting
 from reports.workflow import access, filing, lifecycle, privacy
 from reports.workflow.approvals import decide
-from reports.workflow.errors import Invalid
 from tests.support.mcp_servers import TOKEN
 from tests.support.processes import free_port
 

@@ -19,10 +19,10 @@ from hypothesis import strategies as st
 
 from agents.errors import FootnoteError
 from reports.accounts.tokens import issue
+from reports.database.preparing import prepare
 from reports.models import Collection, File, User
 from reports.operations import archive
 from reports.operations.backup import back_up
-from reports.operations.database import prepare
 from reports.operations.restore import restore
 from tests.support.processes import Process, Server, eventually
 
@@ -93,7 +93,7 @@ def test_an_old_backup_is_migrated_and_no_data_is_ever_lost(elsewhere, tmp_path)
     footnote = Process(tmp_path, elsewhere)
     footnote.command("token", "present", "--create")
     first_release = MigrationLoader(None).graph.forwards_plan(("reports", "0001_initial"))
-    users = archive.Table("reports.user", ["id", "username"], [])
+    users = archive.TableHeader("reports.user", ["id", "username"], [])
     old = write(tmp_path / "old", first_release, (users, [[7, "earlier"]]))
     clashing = write(tmp_path / "clashing", first_release, (users, [[1, "twin"], [2, "twin"]]))
 
@@ -120,7 +120,7 @@ def test_a_ruined_database_is_kept_and_replaced(owner, transactional_db, tmp_pat
 
 
 def test_a_backup_shows_one_moment_and_blocks_no_writer(transactional_db, tmp_path, monkeypatch):
-    write_table = archive.Writer.table
+    write_table = archive.ArchiveWriter.table
 
     def add_user():
         User.objects.create(username=uuid.uuid4().hex)
@@ -132,7 +132,7 @@ def test_a_backup_shows_one_moment_and_blocks_no_writer(transactional_db, tmp_pa
                 thread.submit(add_user).result(10)
         return write_table(writer, table, rows)
 
-    monkeypatch.setattr(archive.Writer, "table", write_while_others_do)
+    monkeypatch.setattr(archive.ArchiveWriter, "table", write_while_others_do)
     assert back_up(tmp_path / "saved")["reports.user"] == 0
     assert User.objects.count() == 1
 
@@ -174,11 +174,13 @@ def test_rows_come_back_exactly_or_the_damage_is_noticed(rows, data):
     def read(content):
         return [
             tuple(row)
-            for _, row in archive.Reader("it", gzip.GzipFile(fileobj=io.BytesIO(content))).rows()
+            for _, row in archive.ArchiveReader(
+                "it", gzip.GzipFile(fileobj=io.BytesIO(content))
+            ).rows()
         ]
 
     with archive.writing(file := io.BytesIO(), []) as writer:
-        writer.table(archive.Table("some.model", ["text", "content"], [1]), rows)
+        writer.table(archive.TableHeader("some.model", ["text", "content"], [1]), rows)
     whole = file.getvalue()
     assert read(whole) == rows
     with pytest.raises(archive.BadBackup):

@@ -9,9 +9,9 @@ from django.apps import apps
 
 from agents.testing import Failure
 from agents.testing.loopback import Response
-from reports.models import Checkpoint, Event, Passage, Report, Source, Step
+from reports.database.threads import borrowed_connection, in_database
+from reports.models import Checkpoint, Event, Origin, Passage, Report, Step
 from reports.runner import stretch
-from reports.runner.database import borrowed_connection, in_database
 from reports.workflow import lifecycle, states
 from reports.workflow.approvals import decide
 from reports.workflow.filing import file_report
@@ -111,7 +111,7 @@ def test_cancel_and_retry_at_a_gate_reopen_only_what_was_open(research, owner, m
 
 
 def test_deleting_in_mid_run_leaves_nothing(writing, owner):
-    tables = (Report, Source, Passage, Checkpoint, Step, Event)
+    tables = (Report, Origin, Passage, Checkpoint, Step, Event)
     with writing() as report:
         eventually(lambda: all(table.objects.exists() for table in tables))
         lifecycle.delete(owner, report)

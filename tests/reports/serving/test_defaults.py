@@ -7,7 +7,7 @@ from django.test import Client
 from django.urls import reverse
 from django.views.defaults import server_error
 
-from reports.operations import logs
+from reports.configuration import logs
 
 pytestmark = pytest.mark.django_db
 

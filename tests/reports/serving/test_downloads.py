@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reports.serving.downloads import attachment
-from reports.workflow.papers import Download
+from reports.workflow.papers import Downloadable
 
 
 def sent(name):
-    return attachment(Download(name, "text/plain", b""))
+    return attachment(Downloadable(name, "text/plain", b""))
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

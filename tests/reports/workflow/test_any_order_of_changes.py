@@ -13,9 +13,9 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from reports.errors import Conflict, NotAllowed
 from reports.models import Document, Report, Status
 from reports.workflow import approvals, lifecycle, papers, states
-from reports.workflow.errors import Conflict, NotAllowed
 from reports.workflow.people import People
 from tests.reports import staging
 

@@ -19,9 +19,9 @@ from hypothesis.stateful import (
 
 from agents.paper.draft import Draft
 from agents.paper.manuscript import parse_manuscript
-from reports.models import Collection, Passage, Report, Source, Status, User
-from reports.workflow import access, approvals, comments, filing, grants, lifecycle, papers, records
-from reports.workflow.errors import Conflict, Invalid, NotAllowed
+from reports.errors import Conflict, Invalid, NotAllowed
+from reports.models import Collection, Origin, Passage, Report, Status, User
+from reports.workflow import access, approvals, comments, filing, grants, lifecycle, logbook, papers
 from reports.workflow.orders import Order
 from tests.reports import staging
 
@@ -115,7 +115,7 @@ class Office(RuleBasedStateMachine):
             )
             staging.add_evidence(report)
             pay = {"url": f"doc:{files.pk}/pay.txt", "title": SECRET, "fetched_at": timezone.now()}
-            source = report.sources.create(id=Source.key(report.pk, 2), number=2, **pay)
+            source = report.sources.create(id=Origin.key(report.pk, 2), number=2, **pay)
             source.passages.create(number=2, text=SECRET)
             self.work(report)
 
@@ -143,7 +143,7 @@ class Office(RuleBasedStateMachine):
 
     def carry_out(self, report, revision, action, value, text):
         if action == "approve":
-            papers.publish(records.locked(report.pk), revision.number)
+            papers.publish(logbook.locked(report.pk), revision.number)
         elif action == "revise":
             self.work(report)
         elif action == "edit":

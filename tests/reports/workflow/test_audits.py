@@ -13,12 +13,12 @@ from agents.testing.loopback import Response
 from reports.accounts.tokens import issue
 from reports.api.schemas import report_json
 from reports.collections.files import add_file
+from reports.errors import Conflict, Invalid, NotAllowed
 from reports.models import Report
 from reports.workflow import editions, lifecycle, papers
 from reports.workflow.amending import amend
 from reports.workflow.approvals import decide
 from reports.workflow.audits import AuditOrder, file_audit
-from reports.workflow.errors import Conflict, Invalid, NotAllowed
 from tests.agents.audit.samples import commented, word_memo
 
 SHIPS = "The northern harbour handled 412 container ships last year."

@@ -5,10 +5,10 @@ import pytest
 from django.utils import timezone
 
 from agents.testing import Failure
+from reports.errors import Invalid
 from reports.models import Comparison, Policy, Report, Status
 from reports.workflow import judging, lifecycle
 from reports.workflow.comparisons import compare, scores
-from reports.workflow.errors import Invalid
 from reports.workflow.orders import Order
 from tests.reports import staging
 from tests.reports.staging import Api

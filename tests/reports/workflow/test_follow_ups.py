@@ -3,7 +3,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from reports.collections.files import add_file
-from reports.models import Passage, Report, Source
+from reports.models import Origin, Passage, Report
 from reports.workflow import filing
 from tests.reports import staging
 
@@ -22,7 +22,7 @@ def parent(owner, reviewer, collection, monkeypatch):
     for number, name in enumerate(["prices.txt", "quays.txt"], 1):
         add_file(collection, name, name.encode())
         fields = {"url": f"doc:{collection.pk}/{name}", "fetched_at": timezone.now()}
-        source = report.sources.create(id=Source.key(report.pk, number), number=number, **fields)
+        source = report.sources.create(id=Origin.key(report.pk, number), number=number, **fields)
         source.passages.create(number=number, text=name)
         report.notes.create(text=f"Of {name}", item=number, passages=[number])
     return staging.publish(report)

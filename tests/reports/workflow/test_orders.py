@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from agents.config import Config
 from agents.errors import ConfigError
 from agents.kit.registry import Registry
-from reports.workflow.errors import Invalid
+from reports.errors import Invalid
 from reports.workflow.orders import Order, complete, safe_file_name
 
 FILES = [uuid.uuid4()]

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from agents.paper.draft import Draft, Paragraph, Sentence
-from reports.models import Passage, Report, Source, Status
+from reports.models import Origin, Passage, Report, Status
 from reports.workflow import access, approvals, lifecycle
 from tests.reports import staging
 from tests.support.reading import places_showing
@@ -39,7 +39,7 @@ def leave_traces(report, owner):
 
 def add_source(report, url):
     fields = {"number": 2, "url": url, "title": SECRET, "fetched_at": timezone.now()}
-    source = Source.objects.create(id=Source.key(report.pk, 2), report=report, **fields)
+    source = Origin.objects.create(id=Origin.key(report.pk, 2), report=report, **fields)
     Passage.objects.create(source=source, number=2, text=f"{SECRET} earns most.")
 
 

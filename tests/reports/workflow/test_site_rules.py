@@ -1,9 +1,9 @@
 import pytest
 
+from reports.errors import Conflict
 from reports.models import Policy
 from reports.workflow import lifecycle
 from reports.workflow.access import may_reassign
-from reports.workflow.errors import Conflict
 from reports.workflow.filing import file_report
 from reports.workflow.orders import Order
 

@@ -12,17 +12,13 @@ from reports.accounts.guards import administrators_only
 from reports.configuration.catalogue import PRESETS
 from reports.configuration.current import current_registry
 from reports.configuration.inventory import inventory, switch
-from reports.configuration.letterhead import (
-    LARGEST_LOGO,
-    LetterheadForm,
-    current_letterhead,
-    set_letterhead,
-)
-from reports.configuration.policy_form import PolicyForm, RoleForms
-from reports.configuration.settings_form import SettingsForm
+from reports.configuration.letterhead import LARGEST_LOGO, current_letterhead, set_letterhead
+from reports.errors import Invalid
 from reports.models import Policy, RequiredRole
-from reports.operations.findings import Finding
-from reports.workflow.errors import Invalid
+from reports.operations.diagnosis import Diagnosis
+from reports.pages.configuration.letterhead_form import LetterheadForm
+from reports.pages.configuration.policy_form import PolicyForm, RoleForms
+from reports.pages.configuration.settings_form import SettingsForm
 
 HEADINGS = {
     "broken": "Plugins that did not load",
@@ -51,13 +47,13 @@ def settings(request: HttpRequest) -> HttpResponse:
     return render(request, "configuration/settings.html", context)
 
 
-def _try_model(form: SettingsForm) -> list[Finding]:
+def _try_model(form: SettingsForm) -> list[Diagnosis]:
     from reports.operations.model_trial import try_models
 
     if not form.is_valid():
-        return [Finding(str(f.label), "failed", str(f.errors[0])) for f in form if f.errors]
+        return [Diagnosis(str(f.label), "failed", str(f.errors[0])) for f in form if f.errors]
     if not form.config().has_model:
-        return [Finding("Model", "failed", "Type an API key, or the address of a local server.")]
+        return [Diagnosis("Model", "failed", "Type an API key, or the address of a local server.")]
     return async_to_sync(try_models)(form.config())
 
 
@@ -98,8 +94,8 @@ def policy(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def plugins(request: HttpRequest) -> HttpResponse:
-    standings = inventory(current_registry())
-    groups = [(title, [s for s in standings if s.kind == kind]) for kind, title in HEADINGS.items()]
+    states = inventory(current_registry())
+    groups = [(title, [s for s in states if s.kind == kind]) for kind, title in HEADINGS.items()]
     return render(request, "configuration/plugins.html", {"groups": groups})
 
 

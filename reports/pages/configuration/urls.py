@@ -1,6 +1,6 @@
 from django.urls import path
 
-from reports.configuration import mcp_views, views
+from reports.pages.configuration import mcp_views, views
 
 urlpatterns = [
     path("", views.settings, name="settings"),

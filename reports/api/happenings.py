@@ -9,7 +9,7 @@ from ninja import Field, Query, Router
 from pydantic import BaseModel
 
 from reports import models
-from reports.api.http import LARGEST_NUMBER, Call, Paging, listing
+from reports.api.http import LARGEST_NUMBER, ApiRequest, Paging, listing
 from reports.api.reports import file_response, find_report
 from reports.api.schemas import Json, Passage, moment
 from reports.serving.downloads import attachment
@@ -55,7 +55,7 @@ class HistoryEntry(BaseModel):
 
 
 @router.get("/reports/{uuid:report_id}/events", response=listing(Event))
-def list_events(request: Call, report_id: UUID, query: Query[EventFilter]) -> HttpResponse:
+def list_events(request: ApiRequest, report_id: UUID, query: Query[EventFilter]) -> HttpResponse:
     """The stored events that the WebSocket sends, in order."""
     report = find_report(request, report_id)
     is_open = access.may_see_working(request.auth, report)
@@ -66,7 +66,7 @@ def list_events(request: Call, report_id: UUID, query: Query[EventFilter]) -> Ht
 
 
 @router.get("/reports/{uuid:report_id}/notes", response=listing(Note))
-def list_notes(request: Call, report_id: UUID, query: Query[Paging]) -> HttpResponse:
+def list_notes(request: ApiRequest, report_id: UUID, query: Query[Paging]) -> HttpResponse:
     """What the research has found so far, oldest first. For the owner alone."""
     report = find_report(request, report_id)
     return query.answer(
@@ -76,7 +76,7 @@ def list_notes(request: Call, report_id: UUID, query: Query[Paging]) -> HttpResp
 
 
 @router.get("/reports/{uuid:report_id}/history", response=listing(HistoryEntry))
-def list_history(request: Call, report_id: UUID, query: Query[Paging]) -> HttpResponse:
+def list_history(request: ApiRequest, report_id: UUID, query: Query[Paging]) -> HttpResponse:
     """Who did what on which revision, oldest first."""
     entries = privacy.history_for(request.auth, find_report(request, report_id))
     return query.answer(entries, lambda page: list(map(_entry, page)))
@@ -85,7 +85,7 @@ def list_history(request: Call, report_id: UUID, query: Query[Paging]) -> HttpRe
 @router.get(
     "/reports/{uuid:report_id}/trajectory", openapi_extra=file_response("application/jsonl")
 )
-def download_trajectory(request: Call, report_id: UUID) -> HttpResponse:
+def download_trajectory(request: ApiRequest, report_id: UUID) -> HttpResponse:
     """Each route, prompt, tool call and result, with time and tokens, as JSON Lines.
 
     For anyone but the owner, `name`, `input`, `output` and `error` are empty.

@@ -11,9 +11,9 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from agents.errors import ConfigError
-from reports.configuration import environment
+from reports.configuration import environment, logs
+from reports.database import presence
 from reports.models import StoredSetting
-from reports.operations import logs, presence
 
 SECRET_KEY = "FOOTNOTE_SECRET_KEY"
 SCHEMA_LOCK = int.from_bytes(b"footnote")

@@ -15,7 +15,7 @@ from reports.configuration.current import current_config
 from reports.models import McpTool, StoredSetting, User
 
 
-class TokenForm(forms.Form):
+class ServerTokenForm(forms.Form):
     token = forms.RegexField(
         r"^[ -~]+\Z",
         label="Token",
@@ -44,7 +44,7 @@ class TokenForm(forms.Form):
                 StoredSetting.objects.create(name=name, value=value)
 
 
-class ServerForm(TokenForm):
+class ServerForm(ServerTokenForm):
     """An address is never changed, so neither a token nor a choice of tools can go astray."""
 
     name = forms.RegexField(

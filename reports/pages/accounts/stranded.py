@@ -6,11 +6,11 @@ from django.shortcuts import redirect, render
 
 from agents.errors import FootnoteError
 from reports.accounts.guards import LoggedInRequest, administrators_only
+from reports.errors import Conflict, status_of
 from reports.models import RequiredRole
 from reports.pages.forms.fields import everyone
 from reports.pages.views.shared import page_of
 from reports.workflow import access, approvals
-from reports.workflow.errors import Conflict, status_of
 from reports.workflow.people import People
 
 

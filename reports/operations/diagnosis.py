@@ -5,7 +5,7 @@ from typing import Literal
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     """Unless all is well, `message` says how to mend it. A warning stops nothing from working."""
 
     subject: str

@@ -12,10 +12,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from reports.accounts import tokens
-from reports.accounts.forms import ChangePasswordForm, ProfileForm, TokenForm, lock_address
 from reports.accounts.guards import LoggedInRequest
-from reports.accounts.shown_once import redirect_with_secret, render_with_secret
 from reports.models import Spending
+from reports.pages.accounts.forms import ChangePasswordForm, ProfileForm, TokenForm, lock_address
+from reports.pages.accounts.shown_once import redirect_with_secret, render_with_secret
 from reports.workflow.budgets import allowance_of, this_month
 
 

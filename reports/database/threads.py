@@ -1,4 +1,4 @@
-"""Reaching the database from a run's event loop."""
+"""Reaching the database from an event loop."""
 
 import asyncio
 from collections.abc import Callable, Iterator

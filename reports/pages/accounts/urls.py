@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path, re_path
 
 from reports.accounts.sso import flow
-from reports.accounts.views import entrance, own, people, stranded
+from reports.pages.accounts import entrance, own, people, stranded
 
 urlpatterns = [
     path("login/", entrance.Login.as_view(), name="login"),

@@ -7,11 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from reports.accounts import invitations, links
-from reports.accounts.forms import InviteForm, PersonForm
 from reports.accounts.guards import LoggedInRequest, administrators_only
-from reports.accounts.shown_once import redirect_with_secret, render_with_secret
 from reports.accounts.sso import admission
 from reports.models import Invitation, User
+from reports.pages.accounts.forms import InviteForm, PersonForm
+from reports.pages.accounts.shown_once import redirect_with_secret, render_with_secret
 from reports.workflow.access import inbox
 from reports.workflow.budgets import this_month
 

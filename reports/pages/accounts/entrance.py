@@ -16,10 +16,10 @@ from django.views.decorators.cache import never_cache
 
 from reports.accounts import invitations, links
 from reports.accounts.backends import SESSIONS
-from reports.accounts.forms import JoinForm, NewPasswordForm, ResetForm, lock_address
 from reports.accounts.sso.admission import is_linked
+from reports.errors import Conflict
 from reports.models import User
-from reports.workflow.errors import Conflict
+from reports.pages.accounts.forms import JoinForm, NewPasswordForm, ResetForm, lock_address
 
 SECONDS_BETWEEN_RESET_MAILS = 300
 

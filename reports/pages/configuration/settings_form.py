@@ -11,17 +11,16 @@ from django.db import transaction
 
 from agents.config import SECRET_NAME, Config
 from agents.errors import ConfigError
-from reports.configuration import catalogue
+from reports.configuration import catalogue, logs
 from reports.configuration.catalogue import ADDRESS, KEY, WEBHOOK, WEBHOOK_SECRET, Offer
 from reports.configuration.current import from_environment
 from reports.models import StoredSetting
-from reports.operations import logs
 
 PASSWORD_IN_URL = re.compile(r"://[^/]*@")
 
 
 @dataclass
-class Row:
+class SettingRow:
     offer: Offer
     field: forms.BoundField
     clear: forms.BoundField | None
@@ -68,15 +67,15 @@ class SettingsForm(forms.Form):
             self.fields[f"clear_{name}"] = forms.BooleanField(label=label, required=False)
 
     @property
-    def rows(self) -> dict[str, list[Row]]:
+    def rows(self) -> dict[str, list[SettingRow]]:
         return {name: list(self._rows(offers)) for name, offers in self.sections.items()}
 
-    def _rows(self, offers: list[Offer]) -> Iterator[Row]:
+    def _rows(self, offers: list[Offer]) -> Iterator[SettingRow]:
         for offer in offers:
             field, clear = self[offer.name], f"clear_{offer.name}"
             typed_in_vain = field.widget_type == "password" and bool(field.data)
             box = self[clear] if clear in self.fields else None
-            yield Row(offer, field, box, offer.name in self.environment, typed_in_vain)
+            yield SettingRow(offer, field, box, offer.name in self.environment, typed_in_vain)
 
     def clean(self) -> None:
         self.chosen = {name: self._choice(name) for name in self.editable}

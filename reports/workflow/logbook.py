@@ -5,9 +5,9 @@ from typing import Any
 
 from django.db import transaction
 
+from reports import signals
+from reports.errors import Conflict
 from reports.models import Approval, Event, HistoryEntry, Report, User
-from reports.workflow import signals
-from reports.workflow.errors import Conflict
 
 
 def locked(report_id: uuid.UUID) -> Report:

@@ -33,7 +33,7 @@ class PolicyForm(forms.ModelForm):
         help_texts = {"monthly_tokens": ""}
 
 
-class RoleForm(forms.ModelForm):
+class RequiredRoleForm(forms.ModelForm):
     groups = forms.ModelMultipleChoiceField(
         Group.objects.order_by("name"),
         label="Signed by any member of",
@@ -68,5 +68,5 @@ class RoleForm(forms.ModelForm):
 
 
 RoleForms = forms.modelformset_factory(
-    RequiredRole, RoleForm, extra=1, can_delete=True, can_delete_extra=False
+    RequiredRole, RequiredRoleForm, extra=1, can_delete=True, can_delete_extra=False
 )

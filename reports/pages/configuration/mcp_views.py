@@ -12,8 +12,8 @@ from agents.mcp.specs import PREFIX, Server
 from reports.accounts.guards import administrators_only
 from reports.configuration import mcp_servers
 from reports.configuration.current import current_config, from_environment
-from reports.configuration.mcp_forms import ServerForm, TokenForm, ToolForm
 from reports.models import McpTool
+from reports.pages.configuration.mcp_forms import ServerForm, ServerTokenForm, ToolForm
 
 
 @administrators_only
@@ -41,7 +41,7 @@ def server(request: HttpRequest, name: str) -> HttpResponse:
     }
     can_remove = not fixed & {"URL", "COMMAND"}
     header = {"header": config.get(mcp_servers.setting(name, "HEADER"))}
-    token = TokenForm(request.POST if action == "token" else None, initial=header)
+    token = ServerTokenForm(request.POST if action == "token" else None, initial=header)
     tools = [
         ToolForm(request.POST if action == "tools" else None, instance=tool, prefix=str(tool.pk))
         for tool in McpTool.objects.filter(server=name).prefetch_related("users", "groups")

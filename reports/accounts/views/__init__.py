@@ -1,1 +1,0 @@
-"""Pages for joining, logging in, one's own account, and managing people."""

@@ -1,0 +1,1 @@
+"""Making the database ready, and reaching it from outside a request."""

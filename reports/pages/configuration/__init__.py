@@ -1,0 +1,1 @@
+"""The administrators' pages for settings, policy, letterhead, plugins and MCP servers."""
