@@ -1,7 +1,7 @@
 """The DeBERTa-v3 classifier as an ONNX graph, built from its published weights.
 
 Such models are published for PyTorch. Building the graph here spares users that dependency, and
-lets the large matrices be held in eight bits.
+lets the large matrices be held in eight bits. A test holds its outputs to PyTorch's.
 """
 
 from typing import Any

@@ -9,6 +9,18 @@ from plugins.checkers.entailment import DEFAULT_MODEL, Entailment
 from plugins.checkers.entailment.excerpts import excerpt
 
 PASSAGE = "Bees visit orchards. Intel bought Altera in 2015. The deal did not need a vote."
+# Long enough for distances that share a bucket.
+LONG = " ".join([PASSAGE, *(f"Hive {n} gave {3 * n} jars of honey." for n in range(1, 31))])
+# Log-odds of entailment and of contradiction from the default model at revision 6f5cf0a, as
+# transformers 4.57.6 computes them in 32 bits on PyTorch 2.13.0.
+REFERENCE = {
+    (PASSAGE, "Altera was acquired by Intel in 2015."): (6.07, -7.70),
+    (PASSAGE, "The deal needed a vote."): (-6.82, 5.94),
+    (PASSAGE, "Copper prices fell sharply in Chile."): (-6.66, -7.51),
+    (PASSAGE, "Altera bought Intel in 2015."): (-6.30, 5.77),
+    (LONG, "Altera was acquired by Intel in 2015."): (6.23, -7.18),
+    (LONG, "Hive 4 gave 15 jars of honey."): (2.21, -2.32),
+}
 needs_extra = pytest.mark.skipif(
     bool(Entailment(Config()).needs()), reason="the entailment extra is not installed"
 )
@@ -41,6 +53,15 @@ async def test_meaning_decides_and_not_shared_words(checker):
     assert opinions[0].quotes == ("Intel bought Altera in 2015.",)
     assert swapped.verdict != "supported"
     assert opinions[0].score > swapped.score > opinions[2].score
+
+
+@needs_extra
+@pytest.mark.slow
+def test_the_graph_gives_the_odds_of_the_reference_model(checker):
+    model = entailment._load(checker.config.get("FOOTNOTE_ENTAILMENT_MODEL"))
+    for pair, odds in REFERENCE.items():
+        # The graph holds its large matrices in eight bits.
+        assert model.odds(*pair) == pytest.approx(odds, abs=1), pair[1]
 
 
 @needs_extra
