@@ -4,7 +4,6 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
-from django.contrib.auth.models import Group
 from django.db import transaction
 
 from agents.config import Config
@@ -12,7 +11,8 @@ from agents.errors import ConfigError
 from reports.configuration import mcp_servers
 from reports.configuration.catalogue import ADDRESS
 from reports.configuration.current import current_config
-from reports.models import McpTool, StoredSetting, User
+from reports.models import McpTool, StoredSetting
+from reports.pages.forms.fields import groups_to_tick, users_to_tick
 
 
 class ServerTokenForm(forms.Form):
@@ -90,15 +90,8 @@ class ServerForm(ServerTokenForm):
 
 
 class ToolForm(forms.ModelForm):
-    groups = forms.ModelMultipleChoiceField(
-        Group.objects.order_by("name"), required=False, widget=forms.CheckboxSelectMultiple
-    )
-    users = forms.ModelMultipleChoiceField(
-        User.objects.filter(is_active=True).order_by("username"),
-        label="People",
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
+    groups = groups_to_tick("Groups")
+    users = users_to_tick("People")
 
     class Meta:
         model = McpTool

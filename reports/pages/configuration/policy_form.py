@@ -5,7 +5,8 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import Group
 
-from reports.models import Policy, RequiredRole, User
+from reports.models import Policy, RequiredRole
+from reports.pages.forms.fields import groups_to_tick, users_to_tick
 from reports.workflow.people import People
 
 GATES = {
@@ -34,18 +35,8 @@ class PolicyForm(forms.ModelForm):
 
 
 class RequiredRoleForm(forms.ModelForm):
-    groups = forms.ModelMultipleChoiceField(
-        Group.objects.order_by("name"),
-        label="Signed by any member of",
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
-    users = forms.ModelMultipleChoiceField(
-        User.objects.filter(is_active=True).order_by("username"),
-        label="Signed by any one of",
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
+    groups = groups_to_tick("Signed by any member of")
+    users = users_to_tick("Signed by any one of")
 
     class Meta:
         model = RequiredRole

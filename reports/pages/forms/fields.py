@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import Group
 from django.core.files.uploadedfile import UploadedFile
+from django.db.models import QuerySet
 
 from reports.models import User
 from reports.workflow.people import GROUP_PREFIX
@@ -141,3 +142,17 @@ def set_choices(form: forms.BaseForm, name: str, choices: Iterable[tuple[Any, An
     field = form.fields[name]
     assert isinstance(field, forms.ChoiceField)
     field.choices = list(choices)
+
+
+def users_to_tick(label: str) -> forms.Field:
+    return _to_tick(User.objects.filter(is_active=True).order_by("username"), label)
+
+
+def groups_to_tick(label: str) -> forms.Field:
+    return _to_tick(Group.objects.order_by("name"), label)
+
+
+def _to_tick(rows: QuerySet[Any], label: str) -> forms.Field:
+    return forms.ModelMultipleChoiceField(
+        rows, label=label, required=False, widget=forms.CheckboxSelectMultiple
+    )
