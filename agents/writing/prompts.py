@@ -33,7 +33,7 @@ is not read. Plan a table where one was asked for, where options, cases or scena
 same points, and where figures add up to one that decides the answer. Name its columns, which the \
 notes must be able to fill, and end it with the verdict on each row if there is one. Plan a code \
 block where the reader has something to type. Give each fact to one section only, and each caveat, \
-conflict or thing not found too;
+conflict or thing not found too. Mention a thing not found only if the request asks for it;
 - items: the numbers of the checklist items that it delivers;
 - passages: the numbers of the passages that its points rest on: 7 for [P7];
 - words: its length, table cells included. Spend words on what decides the answer, and leave the \
@@ -60,7 +60,8 @@ other parts what they cover.
 - A table has short cells, units in its heads, and the figures behind its ratios. Do not retell \
 it: say what it shows.
 - Work out the totals, changes and ratios that the reader would otherwise have to, and say what a \
-scenario assumes. Give a total that decides the answer unrounded, with its parts.
+scenario assumes. Give a total that decides the answer unrounded, with its parts. One worked \
+estimate for this reader's case is worth more than a run of general figures.
 - Where a judgment is due, commit to it, with the reasons, the trade-offs and what would change it.
 - If sources conflict, or the request assumes something false, say so. State any other caveat \
 only if it is yours to give, and then once, briefly. Where something needed was not found, tell \
