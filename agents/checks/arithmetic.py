@@ -131,7 +131,9 @@ def redo(
 
 
 def _count(listed: str, stated: str, texts: Sequence[str]) -> Sum:
-    items = list(dict.fromkeys(filter(None, map(str.strip, re.split("[;,]", listed)))))
+    # Between semicolons, an item may have commas of its own.
+    pieces = listed.split(";" if ";" in listed else ",")
+    items = list(dict.fromkeys(filter(None, map(str.strip, pieces))))
     unfound = [item for item in items if not any(locate(item, text) for text in texts)]
     return Sum(f"#({', '.join(items)})", stated, len(items), unfound=unfound)
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any, Protocol, TypeVar
 from urllib.parse import quote, quote_plus
+from weakref import ref
 
 import httpx
 from pydantic import BaseModel, ValidationError
@@ -35,13 +36,14 @@ class Meter(Protocol):
     async def heed(self, error: ServiceError) -> None: ...
 
 
-_meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
+# Weak, since a pooled connection keeps the context that it was made in, and a meter its run.
+_meter: ContextVar[ref[Meter] | None] = ContextVar("meter", default=None)
 
 
 @contextmanager
 def metered(meter: Meter) -> Iterator[None]:
     """Have every `call_service` within pass the meter, whichever plugin makes it."""
-    token = _meter.set(meter)
+    token = _meter.set(ref(meter))
     try:
         yield
     finally:
@@ -190,7 +192,7 @@ async def call_service(
     if not all(re.fullmatch(r"[ -~]*", value) for value in headers.values()):
         problem = "cannot be sent a line break or a non-ASCII character in a key or header."
         raise service.error(f"{problem} Check {setting or 'its settings'}.", fatal=True)
-    if meter := _meter.get():
+    if meter := (held := _meter.get()) and held():
         await meter.count()
     try:
         reply = await _send(service, method, url, params, _tidy(json), headers)

@@ -93,6 +93,8 @@ def test_a_declared_scale_is_read(text, scales):
         ("The margin fell 5.3 points.", "-3.7 - 1.3", False),
         ("It is 1.2 times as much.", "8412 / 7050", True),
         ("There are 3 lines.", "count(Revenue; Result; Margin)", True),
+        ("There are 3 lines.", "count(Revenue, Result, Margin)", True),
+        ("There are 3 lines.", "count(Revenue; Result, Margin)", False),
         ("There are 3 lines.", "count(Revenue; Result; Result)", False),
     ],
 )

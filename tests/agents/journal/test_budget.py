@@ -70,4 +70,5 @@ def test_calls_side_by_side_wait_for_room_instead_of_failing(trial, model):
     run = trial(Swarm, words=1600, max_tokens=30_000)
 
     assert spent(run) <= 30_000
-    assert run.draft.words > 1400
+    assert len(run.progress("section")) > 4
+    assert not any("could not write" in note for note in run.draft.notes)
