@@ -31,7 +31,7 @@ def test_it_draws_from_the_tables_and_shows_its_code(model):
 
 def test_broken_code_gives_way_to_a_chart_from_the_profile(model):
     trial = report(model, TABLE).run()
-    assert [chart.title for chart in charts(trial)] == ["Total wafers by plant"]
+    assert [chart.title for chart in charts(trial)] == ["Wafers by plant"]
     assert any("drew nothing" in message for message in trial.progress("fallback"))
 
 
