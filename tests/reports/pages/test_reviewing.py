@@ -136,9 +136,9 @@ def test_a_plan_is_rearranged_and_then_saved(review, report):
     page.submit(action="edit")
     _, plan = decided(approval)
     assert plan["title"] == "Quays"
-    assert plan["sections"] == [
-        {"heading": "South", "queries": ["South survey"]},
-        {"heading": "West", "queries": ["a", "b"]},
+    assert [(section["heading"], section["queries"]) for section in plan["sections"]] == [
+        ("South", ["South survey"]),
+        ("West", ["a", "b"]),
     ]
 
 
