@@ -99,9 +99,9 @@ def test_a_reader_that_dies_is_replaced():
 
 def test_readers_end_when_the_server_is_killed():
     server_code = (
-        "from agents.reading.pool import Worker; from agents.reading.job import Job;"
-        f"worker = Worker(); worker.run({job()!r}, b'a'); print(worker.process.pid, flush=True);"
-        "input()"
+        "from agents.reading.pool import ReadingProcess; from agents.reading.job import Job;"
+        f"worker = ReadingProcess(); worker.run({job()!r}, b'a');"
+        "print(worker.process.pid, flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", server_code], **pipes) as server:
