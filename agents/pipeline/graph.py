@@ -72,11 +72,11 @@ async def advance(run: Run, checkpointer: BaseCheckpointSaver[Any], thread: str)
 @cache
 def _graph() -> CompiledStateGraph[Any, Any, Any, Any]:
     graph = StateGraph(PipelineState)
-    graph.add_node("understand", _briefed(briefing.understand))
+    graph.add_node("understand", _briefed(briefing.understand, shown_as="brief"))
     graph.add_node("plan", _briefed(briefing.plan, shown_as="plan"))
     graph.add_node("review_plan", briefing.review_plan)
     graph.add_node("strategy", _briefed(writing.run_strategy))
-    graph.add_node("polish", _briefed(writing.polish))
+    graph.add_node("polish", _briefed(writing.polish, shown_as="polish"))
     graph.add_node("check", _briefed(review.check, shown_as="check"))
     graph.add_node("sign", review.sign, input_schema=review.Signature)
     graph.add_node("settle", review.settle)

@@ -56,7 +56,7 @@ def report(question=REQUEST, strategy="hierarchical", depth="quick", **settings)
         ) as socket:
             for message in map(json.loads, socket):
                 assert message["type"] != "failed", message
-                if message["type"] == "node":
+                if message["type"] == "node" and message["data"]["team"] != "runner":
                     first = first or time.perf_counter() - started
                 if message["type"] == "done":
                     break

@@ -6,6 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from agents.testing.replies import obedient
+from agents.understanding.prompts import BRIEF
 from tests.conftest import QUESTION
 
 UNFOLD = "document.querySelectorAll('main details:not(.menu)').forEach(fold => fold.open = true)"
@@ -142,7 +143,10 @@ def test_a_gate_that_closes_meanwhile_leaves_the_typing_alone(site, open_page):
 @pytest.mark.slow
 def test_a_lost_connection_shows_and_heals(site, open_page, errors):
     restarted = threading.Event()
-    site.model.on("lithography going", lambda prompt: restarted.wait(90) and obedient(prompt))
+    site.model.on(
+        lambda prompt: "lithography going" in prompt.text and BRIEF not in prompt.text,
+        lambda prompt: restarted.wait(90) and obedient(prompt),
+    )
     page = open_page(site, "owner")
     page.get_by_label("What do you need").fill("How is lithography going? Write 200 words.")
     press(page, "Start research")

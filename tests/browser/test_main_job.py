@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from agents.testing.replies import obedient
+from agents.understanding.prompts import BRIEF
 from tests.conftest import PASSWORD, QUESTION
 
 
@@ -17,14 +18,20 @@ def test_from_the_first_account_to_the_download(browser, server, model, open_pag
         field.fill(PASSWORD)
     page.get_by_role("button", name="Create account").click()
 
-    # The model says nothing until the page has been reloaded, so the reload is surely in mid-run.
-    reloaded = threading.Event()
-    model.on(lambda prompt: True, lambda prompt: reloaded.wait(60) and obedient(prompt))
+    # The model is held at the brief, and again in the strategy, so the reload is surely in mid-run.
+    seen, reloaded = threading.Event(), threading.Event()
+
+    def held(prompt):
+        return (seen if BRIEF in prompt.text else reloaded).wait(60) and obedient(prompt)
+
+    model.on(lambda prompt: True, held)
     page.get_by_label("What do you need").fill(f"{QUESTION} Write 300 words. Save it as chips.txt.")
     page.locator("summary", has_text="Options").click()
     page.locator(f"[name=strategy][value={strategy}]").check()
     page.get_by_role("button", name="Start research", exact=True).click()
 
+    expect(page.locator("#working")).to_have_text("Working now: brief")
+    seen.set()
     lines = page.locator("#log li")
     expect(page.locator(".graph .node.working").first).to_be_visible()
     before = lines.all_inner_texts()
