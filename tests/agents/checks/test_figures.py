@@ -94,7 +94,6 @@ def test_a_declared_scale_is_read(text, scales):
         ("It is 1.2 times as much.", "8412 / 7050", True),
         ("There are 3 lines.", "count(Revenue; Result; Margin)", True),
         ("There are 3 lines.", "count(Revenue, Result, Margin)", True),
-        ("There are 3 lines.", "count(Revenue; Result, Margin)", False),
         ("There are 3 lines.", "count(Revenue; Result; Result)", False),
     ],
 )
@@ -102,6 +101,13 @@ def test_a_result_allows_for_rounding_but_not_for_another_scale(text, working, h
     (sum_,) = redo([working], givens_for(claim(text)), [], [TABLE])
     ((_, number),) = numbers_of(claim(text))
     assert (sum_.unfound, sum_.gives(number, frozenset())) == ([], holds)
+
+
+def test_an_item_between_semicolons_keeps_its_commas():
+    said, passage = claim("There are 2 lines."), "The lines are Revenue, and Ships, Boats and Nets."
+    (sum_,) = redo(["count(Revenue; Ships, Boats and Nets)"], givens_for(said), [], [passage])
+    ((_, number),) = numbers_of(said)
+    assert (sum_.unfound, sum_.gives(number, frozenset())) == ([], True)
 
 
 PARTS = ["8412", "7,050", "0", "1e9", "n0", "x", "abs", "count(", *"+-*/^()[]=%., "]

@@ -57,10 +57,10 @@ def test_sockets_that_join_during_a_run_get_each_event_once_and_in_order(sockets
 @settings(derandomize=True, deadline=None)
 @given(st.integers(0, 9), st.lists(st.tuples(st.integers(0, 12), st.integers(0, 5))))
 def test_no_order_of_reads_doubles_or_skips_an_event(cursor, reads):
-    watcher = Watcher(Credential(), 1, None, cursor)
+    watcher = Watcher(Credential(), 1, None, sees_working=True, cursor=cursor)
     for after, count in [*reads, (0, 20)]:
         events = [json.dumps({"seq": after + n + 1}) for n in range(count)]
-        watcher.take(News(after, 20, 1, 1, "{}", events))
+        watcher.take(News(after, 20, 1, 1, "{}", "{}", events))
     assert seqs(map(json.loads, watcher.backlog)) == list(range(cursor + 1, 21))
 
 
