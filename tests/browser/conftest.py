@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from agents.testing import ScriptedModel
+from tests.browser.serving import serve
 from tests.conftest import PASSWORD
-from tests.support.processes import Server
 from tests.support.web import Web
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -69,13 +69,21 @@ def open_page(browser, errors):
         context.close()
 
 
+@pytest.fixture
+def server(tmp_path, model, web):
+    with serve(tmp_path / "home", model.settings | web.settings) as server:
+        yield server
+
+
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
     """A server with accounts and sample reports. `pages` names their addresses."""
-    with ScriptedModel() as model, Web() as web:
-        server = Server(tmp_path_factory.mktemp("site"), model.settings | web.settings)
-        with server:
-            seeded = server.command("shell", "--no-imports", "-c", SEED)
-            assert seeded.returncode == 0, seeded.stderr
-            server.model, server.pages = model, json.loads(seeded.stdout)
-            yield server
+    with (
+        ScriptedModel() as model,
+        Web() as web,
+        serve(tmp_path_factory.mktemp("site"), model.settings | web.settings) as server,
+    ):
+        seeded = server.command("shell", "--no-imports", "-c", SEED)
+        assert seeded.returncode == 0, seeded.stderr
+        server.model, server.pages = model, json.loads(seeded.stdout)
+        yield server

@@ -3,9 +3,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.agents.audit.samples import commented, word_memo
+from tests.browser.serving import serve
 from tests.conftest import PASSWORD
 from tests.reports.workflow.test_audits import memo, port  # noqa: F401
-from tests.support.processes import Server
 
 pytestmark = pytest.mark.slow
 
@@ -27,7 +27,7 @@ def look(page, folder, name):
 
 @pytest.fixture
 def server(web, tmp_path):
-    with Server(tmp_path / "home", web.settings) as server:
+    with serve(tmp_path / "home", web.settings) as server:
         assert server.command("shell", "--no-imports", "-c", PEOPLE).returncode == 0
         yield server
 

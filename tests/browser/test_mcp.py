@@ -5,10 +5,11 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from agents.testing import ScriptedModel, ToolCall
+from tests.browser.serving import serve
 from tests.browser.test_daily_work import PHONE, UNFOLD
 from tests.conftest import PASSWORD, QUESTION
 from tests.support.mcp_servers import TOKEN, Wiki
-from tests.support.processes import Server, eventually
+from tests.support.processes import eventually
 
 ADMINISTRATOR = f"User.objects.create_superuser('owner', password={PASSWORD!r})"
 TICKET = "mcp_wiki__open_ticket"
@@ -26,7 +27,7 @@ def test_a_server_is_added_and_used_and_a_crash_repeats_nothing(open_page, tmp_p
     with (
         ScriptedModel() as model,
         Wiki().serving() as wiki,
-        Server(tmp_path, model.settings | {"FOOTNOTE_SOURCES": "mcp:wiki"}) as server,
+        serve(tmp_path, model.settings | {"FOOTNOTE_SOURCES": "mcp:wiki"}) as server,
     ):
         model.on(lambda p: TICKET in p.tools, ToolCall(TICKET, {"subject": "Yield"}), times=1)
         server.command("shell", "-c", ADMINISTRATOR)
