@@ -204,7 +204,9 @@ def _sources(digits: str, label: str, givens: Sequence[Given]) -> list[tuple[Giv
         for shift in ((100,) if g.number.unit == "%" else _SHIFTS)
         if is_at(g, shift)
     ]
-    return sorted(found, key=lambda f: (bool(f[0].place), -len(words & terms_in(f[0].line))))
+    return sorted(
+        found, key=lambda f: (bool(f[0].place), f[0].is_aside, -len(words & terms_in(f[0].line)))
+    )
 
 
 def _take(result: Sum, digits: str, label: str, found: list[tuple[Given, float]]) -> _Term:

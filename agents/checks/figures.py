@@ -53,6 +53,7 @@ class Given:
     """A number in a passage, in the report's statement at `place`, or else in the request.
 
     `scales` are declared above it, as by "in millions", and `usual` elsewhere in its source.
+    A passage `is_aside` if neither the claim nor its judge points to it.
     """
 
     number: Number
@@ -61,6 +62,7 @@ class Given:
     usual: Scales = frozenset()
     passage: int | None = None
     place: int | None = None
+    is_aside: bool = False
 
     @property
     def takes_scale(self) -> bool:

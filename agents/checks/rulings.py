@@ -146,7 +146,10 @@ def _sums(
     said = [given for given in argument.givens if given.place != claim.place]
     texts = [passage.text for passage in everything.passages]
     texts += (line.statement.text for line in argument.lines.values() if line.place != claim.place)
-    return redo(ruling.working, givens_for(everything) + said, own, texts)
+    # A common figure stands in many passages, and the reader must be shown the one that is meant.
+    meant = {None, *(passage.number for passage in claim.passages)}
+    givens = [replace(g, is_aside=g.passage not in meant) for g in givens_for(everything)]
+    return redo(ruling.working, givens + said, own, texts)
 
 
 def _with_sums(

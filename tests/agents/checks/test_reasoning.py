@@ -35,6 +35,13 @@ async def test_a_sum_is_redone_and_shows_each_input_with_its_source(bench):
     assert [(i.label, i.passage) for i in working.inputs] == [("due 2025", 2), ("due 2026", 2)]
 
 
+async def test_an_input_is_not_traced_to_a_passage_that_only_has_the_same_number(bench):
+    stray = "Staff due to retire in 2025 number 1,128."
+    bench.answers = {"Loans": {"on": ["Repayments"], "working": [f"{SUM} = 3,209"]}}
+    draft = await bench.verifier(stray, DEBT).check(f"Many will soon retire [P1]. {DUE}")
+    assert draft.claims[1].passages == [2]
+
+
 @pytest.mark.parametrize(
     ("stated", "working", "verdict", "said"),
     [
