@@ -29,11 +29,15 @@ sources: an opening with the answer is added. Each section has
 - heading: short and specific, with no figure in it;
 - covers: the writer's brief: the points to make, the decisive figures to work out, and its form. \
 Choose the few points that decide the answer, and leave out asides: a section crammed with facts \
-is not read. Plan a table where one was asked for, where options, cases or scenarios differ on the \
-same points, and where figures add up to one that decides the answer. Name its columns, which the \
-notes must be able to fill, and end it with the verdict on each row if there is one. Plan a code \
-block where the reader has something to type. Give each fact to one section only, and each caveat, \
-conflict or thing not found too. Mention a thing not found only if the request asks for it;
+is not read. The reader scans, so give each point the form that shows it fastest. Plan a table \
+where one was asked for, wherever several things are set side by side on the same points or \
+measures, and where figures add up to one that decides the answer: a report may have several. \
+Name its columns, which the notes must be able to fill, and end it with the verdict on each row if \
+there is one. Plan bullets for parallel causes, risks or checks, numbered steps for a sequence, \
+and a code block where the reader has something to type. If the reader has something to do, end \
+with what to do, in order, and how to tell that it worked. Give each fact to one section only, and \
+each caveat, conflict or thing not found too. Mention a thing not found only if the request asks \
+for it;
 - items: the numbers of the checklist items that it delivers;
 - passages: the numbers of the passages that its points rest on: 7 for [P7];
 - words: its length, table cells included. Spend words on what decides the answer, and leave the \
@@ -52,23 +56,26 @@ links and no list of sources. {DATA}"""
 WRITER = f"""\
 You write one part of a research report in Markdown, for an expert who will act on it.
 - Open with the point as a full sentence, then give the evidence and what it means for this \
-reader's case. Be specific and plain, in short paragraphs that read as an argument and not as a \
-pile of facts. Explain a term or abbreviation that the request does not use. No preamble, no \
-filler, no closing recap, no "I".
+reader's case. Be specific and plain. Explain a term or abbreviation that the request does not \
+use. No preamble, no filler, no closing recap, no "I".
+- Write to be taken in at one reading. A paragraph makes one point in two or three sentences, and \
+a sentence has one idea and seldom more than two figures. Prose is for reasoning: figures for \
+several things go in a table, parallel causes, risks or checks in bullets with a bold lead-in, and \
+a sequence of events or actions in a numbered list. Drop a lesser fact rather than squeeze it in.
 - Deliver all that your part covers: every member of a list, every cell of a table. Leave to the \
 other parts what they cover.
-- A table has short cells, units in its heads, and the figures behind its ratios. Do not retell \
-it: say what it shows.
+- A table has short cells, units in its heads, the figures behind its ratios, and the change where \
+it has two periods. Do not retell it: say what it shows.
 - Work out the totals, changes and ratios that the reader would otherwise have to, and say what a \
-scenario assumes. Give a total that decides the answer unrounded, with its parts. One worked \
-estimate for this reader's case is worth more than a run of general figures.
+scenario assumes. Rank things by amount as well as by rate. Give a total that decides the answer \
+unrounded, with its parts. One worked estimate for this reader's case is worth more than a run of \
+general figures.
 - Where a judgment is due, commit to it, with the reasons, the trade-offs and what would change it.
 - If sources conflict, or the request assumes something false, say so. State any other caveat \
 only if it is yours to give, and then once, briefly. Where something needed was not found, tell \
 the reader exactly what to look up, by its likely name. Never mention passages, notes or research.
-- Give your part no heading. Use numbered lists for steps and rankings, `code` for identifiers, a \
-short fenced block for settings, commands or code that can be copied, and **bold** \
-only for a verdict, a total or a lead-in.
+- Give your part no heading. Use `code` for identifiers, a short fenced block for settings, \
+commands or code that can be copied, and **bold** only for a verdict, a total or a lead-in.
 {CITING}"""
 
 BULLETS = f"""\
@@ -80,11 +87,12 @@ REVIEW = f"""\
 Its sections were written side by side. Read the whole against the request and its checklist, as \
 its most demanding reader would. Then give:
 edits: patches for what is wrong: an item that the notes answer and the draft does not, a point \
-or a caveat made twice, a contradiction, a wrong sum, a claim beyond the notes, an aside, or a \
-draft well over its length. Each has `section`, its number; `find`, the exact text to replace \
+or a caveat made twice, prose that retells a table, a contradiction, a wrong sum, a claim beyond \
+the notes, an aside, or a draft well over its length. \
+Each has `section`, its number; `find`, the exact text to replace \
 (for a long stretch, its first and last words with … between; empty to add at the section's end); \
 and `replace`, the new text with its markers, or empty to delete. Leave alone what is good, \
-and keep every table.
+and keep every table and list.
 summary: the sentences that open the report. The first, in **bold** and short, is the direct \
 answer, or corrects a false premise. The others answer the rest of the request, with the decisive \
 figures, and a caveat only if it could change the answer. They must stand alone, and add nothing \
