@@ -16,6 +16,7 @@ def test_there_is_a_folder_to_open():
 
 
 @pytest.mark.parametrize("archive", ARCHIVES, ids=lambda path: path.name)
+@pytest.mark.slow
 def test_the_folder_opens_and_its_runs_finish(archive, tmp_path, model, web):
     unpack(archive, tmp_path)
     server = Server(tmp_path, model.settings | web.settings)

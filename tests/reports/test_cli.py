@@ -52,6 +52,7 @@ def test_output_is_utf8_whatever_the_terminal(tmp_path):
     assert "файл" in fresh(tmp_path, settings, "doctor").stderr
 
 
+@pytest.mark.slow
 def test_first_commands_may_race_and_load_no_agent(tmp_path):
     with ThreadPoolExecutor() as threads:
         runs = list(

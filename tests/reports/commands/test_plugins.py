@@ -32,6 +32,7 @@ def target(tmp_path, monkeypatch):
     installed.cache_clear()
 
 
+@pytest.mark.slow
 def test_the_scaffold_passes_its_own_test(target):
     footnote("newplugin", "deep-dive")
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("DJANGO_", "PYTEST_"))}
@@ -41,6 +42,7 @@ def test_the_scaffold_passes_its_own_test(target):
     assert "1 passed" in done.stdout, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_an_installed_scaffold_is_in_the_api_the_form_and_the_command_line(
     target, transactional_db, model, web, client, administrator
 ):

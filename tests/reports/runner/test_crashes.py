@@ -85,6 +85,7 @@ def test_a_command_keeps_its_run_beside_a_server_until_it_is_stopped(desk, serve
     assert desk.report(servers_own)["status"] == "done"
 
 
+@pytest.mark.slow
 def test_a_crash_between_decision_and_resume_neither_loses_nor_reuses_it(desk, server):
     report = desk.file(gates=["plan", "draft"])
     desk.wait(report, "waiting")
