@@ -271,3 +271,8 @@ class Draft(BaseModel):
         """The length of the body: summary and sections, without headings or references."""
         texts = (" ".join(s.cells) if isinstance(s, Row) else s.text for s in self.sentences)
         return sum(map(count_words, texts))
+
+    @property
+    def words_with_code(self) -> int:
+        """The length as a reader feels it. Writing and trimming go by the prose alone."""
+        return self.words + sum(count_words(b.text) for b in self.blocks if isinstance(b, Code))

@@ -240,7 +240,7 @@ def notes_for(run: Run, draft: Draft, previous: Draft | None) -> list[str]:
         unanswered = (item for item in run.brief.items if item.status == "unanswered")
         notes += (labels["unanswered"].format(item=remove_links(item.text)) for item in unanswered)
     # A text that a reviewer had shortened is as long as they wanted.
-    target = run.request.words
-    if is_short_of(draft.words, target) and (not previous or is_short_of(previous.words, target)):
-        notes.append(labels["too_short"].format(target=target, words=draft.words))
+    target, words = run.request.words, draft.words_with_code
+    if is_short_of(words, target) and (not previous or is_short_of(previous.words, target)):
+        notes.append(labels["too_short"].format(target=target, words=words))
     return notes

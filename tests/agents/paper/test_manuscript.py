@@ -227,3 +227,9 @@ def test_numbers_run_on_past_what_interrupts_a_list(between):
 
     assert written.endswith("2. Rinse.\n3. Dry.\n")
     assert parse_manuscript(written, "en", PASSAGES)[1] == blocks
+
+
+def test_code_counts_towards_the_length_that_a_reader_is_told():
+    _, blocks = parse_manuscript("Run this now.\n\n```\nmake run\n```\n", "en", PASSAGES)
+    draft = Draft(title="", blocks=blocks)
+    assert (draft.words, draft.words_with_code) == (3, 5)
