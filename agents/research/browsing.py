@@ -13,6 +13,8 @@ from agents.text.words import fold
 Stretch = TypeVar("Stretch", bound=Passage | Hit)
 
 CLOSEST, LISTED_PAGES = 2, 15
+# A source is typeset, and the words to find in it are typed.
+_AS_TYPED = str.maketrans("‘’“”‐–—−", "''\"\"----")
 
 
 @dataclass(frozen=True)
@@ -56,4 +58,4 @@ def start_of(source: Sequence[Stretch], after: Passage | None, page: int | None)
 
 
 def _plain(text: str) -> str:
-    return " ".join(fold(text).split())
+    return " ".join(fold(text).translate(_AS_TYPED).split())

@@ -19,9 +19,8 @@ from agents.errors import BadReply
 from agents.journal.steps import Step
 from agents.llm.actions import Exchange
 from agents.run import current_run
-from agents.teams.prompts import REPEATED_CALL
+from agents.teams.prompts import MOST_CALLS_A_TURN, REPEATED_CALL
 
-MOST_CALLS_A_TURN = 5
 # The tag of a tool that hands over or delivers, after which nothing else of that turn counts.
 ENDS_TURN = "ends_turn"
 

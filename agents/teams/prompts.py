@@ -1,10 +1,13 @@
 """What the agents that research are told. Each task begins with the request and its checklist."""
 
-HOW_TO_RESEARCH = """\
+MOST_CALLS_A_TURN = 5
+
+HOW_TO_RESEARCH = f"""\
 The writers will know only what you note.
 - Read before you note. A search shows a few passages of each source: where they are partial, \
 open the page, find the words that you need, read on, or follow a link to the primary source.
-- Make all the calls that do not depend on each other in one turn. Your turns are few.
+- Make the calls that do not depend on each other in one turn, up to {MOST_CALLS_A_TURN}. Your \
+turns are few.
 - What you already know is a lead to look up, never a finding.
 - Be complete: a list needs every member, a comparison the same facts for every option, a figure \
 its exact value, unit, period and what it is measured against, a setting its default. Look also \

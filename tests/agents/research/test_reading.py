@@ -196,6 +196,11 @@ def test_the_passage_under_a_heading_comes_before_those_that_mention_it():
     assert "“segment archive” does not occur" in found.tally
 
 
+def test_typed_marks_find_typeset_ones():
+    source = [Passage(number=1, origin=1, text="The owners’ long–term “equity”")]
+    assert "stands in 1" in find_words(['owners\' long-term "equity"'], source).tally
+
+
 @pytest.mark.parametrize(
     ("after", "page", "start"), [(None, 0, 0), (1, 0, 2), (0, 3, 2), (0, 9, 3)]
 )
