@@ -23,7 +23,7 @@ WORKER = """
 import asyncio, sys, time, uuid, django
 django.setup()
 from reports.live.relay import relaying
-from reports.workflow import signals
+from reports import signals
 
 def work(report_id):
     while True:
