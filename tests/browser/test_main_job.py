@@ -19,10 +19,14 @@ def test_from_the_first_account_to_the_download(browser, server, model, open_pag
     page.get_by_role("button", name="Create account").click()
 
     # The model is held at the brief, and again in the strategy, so the reload is surely in mid-run.
-    seen, reloaded = threading.Event(), threading.Event()
+    # It is held at the editor too, or the review could replace the live draft before that is read.
+    seen, reloaded, read = threading.Event(), threading.Event(), threading.Event()
 
     def held(prompt):
-        return (seen if BRIEF in prompt.text else reloaded).wait(60) and obedient(prompt)
+        if BRIEF in prompt.text:
+            return seen.wait(60) and obedient(prompt)
+        is_editor = "Write the summary in" in prompt.text
+        return (read if is_editor else reloaded).wait(60) and obedient(prompt)
 
     model.on(lambda prompt: True, held)
     page.get_by_label("What do you need").fill(f"{QUESTION} Write 300 words. Save it as chips.txt.")
@@ -38,11 +42,10 @@ def test_from_the_first_account_to_the_download(browser, server, model, open_pag
     page.reload()
     expect(page.locator(".graph .node.working").first).to_be_visible()
     assert lines.all_inner_texts()[: len(before)] == before
-    model.delay = 0.3
     reloaded.set()
     expect(page.locator("#sources")).to_contain_text("Semiconductor review")
     expect(page.locator("#draft")).to_contain_text("semiconductor")
-    model.delay = 0
+    read.set()
 
     expect(page.get_by_role("heading", name="Review the draft")).to_be_visible()
     expect(page.locator("#inbox-count")).to_have_text("1")
