@@ -241,6 +241,7 @@ def notes_for(run: Run, draft: Draft, previous: Draft | None) -> list[str]:
         notes += (labels["unanswered"].format(item=remove_links(item.text)) for item in unanswered)
     # A text that a reviewer had shortened is as long as they wanted.
     target, words = run.request.words, draft.words_with_code
-    if is_short_of(words, target) and (not previous or is_short_of(previous.words, target)):
+    was_short = not previous or is_short_of(previous.words_with_code, target)
+    if was_short and is_short_of(words, target):
         notes.append(labels["too_short"].format(target=target, words=words))
     return notes
