@@ -4,7 +4,7 @@ import asyncio
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, create_model
@@ -35,13 +35,16 @@ class Answered(Generic[Answer]):
 
 
 @dataclass(frozen=True)
-class Inquiry(Generic[Answer]):
-    """One question about many claims. `notes` gives the lines that stand under a claim."""
+class Questionnaire(Generic[Answer]):
+    """One question about many claims.
+
+    `answer` gives the form in which to answer on a claim, and `notes` the lines under it.
+    """
 
     model: Model
     agent: str
     instructions: str
-    answer: type[Answer]
+    answer: Callable[[Claim], type[Answer]]
     argument: Argument
     notes: Callable[[Claim], Sequence[str]] = lambda claim: claim.remarks
 
@@ -54,7 +57,7 @@ class Inquiry(Generic[Answer]):
         task, shown = self._task(batch)
         try:
             reply = await self.model.structured(
-                _schema(self.answer, len(batch)),
+                _schema(*map(self.answer, batch)),
                 self.instructions,
                 task,
                 agent=self.agent,
@@ -157,8 +160,8 @@ def _reply_tokens(batch: Sequence[Claim]) -> int:
     return 100 + _ANSWER_TOKENS * len(batch) + _FIGURE_TOKENS * figures
 
 
-@cache
-def _schema(answer: type[BaseModel], count: int) -> type[BaseModel]:
+@lru_cache(maxsize=64)
+def _schema(*answers: type[BaseModel]) -> type[BaseModel]:
     """A field for each claim, so that a reply can neither skip one nor misnumber it."""
-    fields: dict[str, Any] = {f"claim_{n}": (answer, ...) for n in range(1, count + 1)}
-    return create_model(f"{answer.__name__}s", **fields)
+    fields: dict[str, Any] = {f"claim_{n}": (form, ...) for n, form in enumerate(answers, 1)}
+    return create_model(f"{answers[0].__name__}s", **fields)

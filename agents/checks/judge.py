@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Any, Literal
+from functools import cache
+from typing import Any, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
 
 from agents.checks import prompts
 from agents.checks.argument import Argument
-from agents.checks.batches import Answered, Inquiry
+from agents.checks.batches import Answered, Questionnaire
+from agents.checks.figures import numbers_of
 from agents.checks.findings import say
 from agents.checks.rules import doubts_about
 from agents.checks.statements import Claim, Exhibit, Statement
@@ -20,15 +22,18 @@ _MOST_HINTS = 4
 Said = Literal["supported", "partial", "unsupported", "contradicted"]
 
 
-def _require_basis(schema: dict[str, Any]) -> None:
+def _show_fields(schema: dict[str, Any], form: type["_Judged"]) -> None:
     # A model that is held to the schema leaves out whatever it may.
     schema["required"] = ["basis", "verdict"]
+    for name in form.unasked:
+        schema["properties"].pop(name, None)
     for field in schema["properties"].values():
         field.pop("default", None)
 
 
 class _Judged(BaseModel):
-    model_config = ConfigDict(json_schema_extra=_require_basis)
+    model_config = ConfigDict(json_schema_extra=_show_fields)
+    unasked: ClassVar[frozenset[str]] = frozenset()
 
     @field_validator("*", mode="before")
     @classmethod
@@ -63,6 +68,34 @@ class Ruling(_Judged):
     verdict: Said
 
 
+Form = TypeVar("Form", bound=_Judged)
+
+
+def _form(claim: Claim) -> type[Ruling]:
+    return _without(Ruling, _needless(claim))
+
+
+def _lone_form(claim: Claim) -> type[LoneRuling]:
+    return _without(LoneRuling, _needless(claim))
+
+
+def _needless(claim: Claim) -> frozenset[str]:
+    """The fields that cannot apply. Each costs prompt, and some models fill whatever is there."""
+    has_figures = bool(numbers_of(claim) or claim.remarks)
+    applies = {
+        "working": has_figures,
+        "own": has_figures,
+        "cells": bool(claim.cells),
+        "against": len({passage.origin for passage in claim.shown}) > 1,
+    }
+    return frozenset(name for name, does in applies.items() if not does)
+
+
+@cache
+def _without(form: type[Form], fields: frozenset[str]) -> type[Form]:
+    return type(form.__name__, (form,), {"unasked": fields, "__module__": __name__})
+
+
 class Judge:
     """`is_weak` is None until the judge has been tried on claims with known answers."""
 
@@ -84,9 +117,13 @@ class Judge:
         self, claims: Sequence[Claim], argument: Argument
     ) -> list[Answered[Ruling] | FootnoteError]:
         if argument.lines and not self.is_weak:
-            inquiry = Inquiry(self.model, "judge", prompts.JUDGE_REPORT, Ruling, argument, _notes)
-            return await inquiry.ask(claims)
-        alone = Inquiry(self.model, "judge", prompts.JUDGE_ALONE, LoneRuling, Argument(), _notes)
+            questionnaire = Questionnaire(
+                self.model, "judge", prompts.JUDGE_REPORT, _form, argument, _notes
+            )
+            return await questionnaire.ask(claims)
+        alone = Questionnaire(
+            self.model, "judge", prompts.JUDGE_ALONE, _lone_form, Argument(), _notes
+        )
         return [
             Answered(Ruling(**vars(reply.answer)), claim.passages)
             if isinstance(reply, Answered)
@@ -101,10 +138,12 @@ class Judge:
             texts = enumerate(prompts.CONTROL_PASSAGES, 1)
             passages = [Exhibit(number=number, origin=number, text=text) for number, text in texts]
             claims = [Claim(Statement(t), (passages[at],), "en") for t, at, _ in prompts.CONTROLS]
-            inquiry = Inquiry(self.model, "judge", prompts.JUDGE_ALONE, LoneRuling, Argument())
+            questionnaire = Questionnaire(
+                self.model, "judge", prompts.JUDGE_ALONE, _lone_form, Argument()
+            )
             mistakes = 0
             for reply, (*_, is_true) in zip(
-                await inquiry.ask(claims), prompts.CONTROLS, strict=True
+                await questionnaire.ask(claims), prompts.CONTROLS, strict=True
             ):
                 if isinstance(reply, Answered):
                     mistakes += (reply.answer.verdict == "supported") != is_true

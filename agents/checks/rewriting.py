@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from agents.checks import prompts
 from agents.checks.argument import Argument
-from agents.checks.batches import Answered, Inquiry
+from agents.checks.batches import Answered, Questionnaire
 from agents.checks.figures import numbers_of
 from agents.checks.statements import Claim, Statement
 from agents.llm.model import Model
@@ -27,9 +27,9 @@ async def rewrite_claims(
     model: Model, claims: Mapping[int, Claim], argument: Argument, report: Callable[[str], None]
 ) -> dict[int, Statement]:
     """A new wording for each claim for which the writer gave one that can stand in."""
-    inquiry = Inquiry(model, "repair", prompts.REWRITE, Rewrite, argument)
+    questionnaire = Questionnaire(model, "repair", prompts.REWRITE, lambda _: Rewrite, argument)
     wordings: dict[int, Statement] = {}
-    replies = await inquiry.ask(list(claims.values()))
+    replies = await questionnaire.ask(list(claims.values()))
     for (place, claim), reply in zip(claims.items(), replies, strict=True):
         if not isinstance(reply, Answered):
             report(f"Some doubtful claims could not be rewritten. {reply}")
