@@ -1,20 +1,17 @@
 """A draft with everything that a page or an exporter needs to present it."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any, Literal, NamedTuple
-from urllib.parse import quote
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
 from agents.evidence.records import Origin, Passage
 from agents.paper.draft import (
     Block,
-    Bullets,
     Draft,
     Figure,
     Heading,
@@ -26,7 +23,8 @@ from agents.paper.draft import (
 )
 from agents.paper.grid import PrintedTable, evidence_of, grid_of
 from agents.paper.letterhead import Letterhead
-from agents.paper.plain import one_line, plain_lines, plain_value
+from agents.paper.plain import one_line, plain_value
+from agents.paper.printable import cleaned, has_text, in_utc, squared
 from agents.paper.styles import Style
 from agents.text.labels import ENGLISH, labels_for
 from agents.text.language import is_right_to_left
@@ -74,8 +72,8 @@ class Paper(BaseModel):
         Every text but code is one line with no control characters, links hold no spaces,
         times are in UTC, tables are rectangular, and empty blocks are gone.
         """
-        paper = Paper.model_validate(_cleaned(self.model_dump()))
-        paper.draft.blocks = [_squared(block) for block in paper.draft.blocks if _has_text(block)]
+        paper = Paper.model_validate(cleaned(self.model_dump()))
+        paper.draft.blocks = [squared(block) for block in paper.draft.blocks if has_text(block)]
         return paper
 
     @cached_property
@@ -208,7 +206,7 @@ class Paper(BaseModel):
         """Each claim that a reviewer vouched for, with the check's verdict and their reason."""
         return [
             f"“{claim.text}” ({self.label(str(claim.verdict))}) · "
-            f"{self.label('verified', name=word.name)}, {_in_utc(word.at):%Y-%m-%d}: {word.reason}"
+            f"{self.label('verified', name=word.name)}, {in_utc(word.at):%Y-%m-%d}: {word.reason}"
             for claim in self.draft.claims
             if (word := claim.verified_by)
         ]
@@ -238,7 +236,7 @@ class Paper(BaseModel):
             details.published,
             details.doi and f"DOI {details.doi}",
             self._pages(self._cited, origin),
-            self.label("retrieved", date=_in_utc(origin.fetched_at).date().isoformat()),
+            self.label("retrieved", date=in_utc(origin.fetched_at).date().isoformat()),
         ]
         return one_line(" · ".join(fact for fact in facts if fact))
 
@@ -263,7 +261,7 @@ class Paper(BaseModel):
             return []
         lines = []
         for sign_off in self.sign_offs:
-            when = f"{_in_utc(sign_off.at):%Y-%m-%d %H:%M} UTC"
+            when = f"{in_utc(sign_off.at):%Y-%m-%d %H:%M} UTC"
             role = f" ({sign_off.role})" if sign_off.role else ""
             comment = f": “{sign_off.comment}”" if sign_off.comment else ""
             lines.append(self.label("approved", name=sign_off.name + role, date=when) + comment)
@@ -317,54 +315,3 @@ def tally(draft: Draft, wording: Callable[[str], str]) -> str:
     if verified := sum(bool(claim.verified_by) for claim in draft.claims):
         parts.append(wording("tally_verified").format(count=verified))
     return " · ".join(parts)
-
-
-def _in_utc(moment: datetime) -> datetime:
-    # The checksum must not depend on the time zone of whoever downloads the text.
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
-def _cleaned(value: Any, key: object = None) -> Any:
-    match value:
-        case {"kind": "code", "text": str(text)}:
-            return value | {"text": plain_lines(text), "language": one_line(value["language"])}
-        case dict() if key == "series":
-            series: dict[str, Any] = {}
-            for name, numbers in value.items():
-                name = one_line(name)
-                while name in series:
-                    name += "′"
-                series[name] = numbers
-            return series
-        case dict():
-            return {name: _cleaned(item, name) for name, item in value.items()}
-        case list() | tuple():
-            return [_cleaned(item) for item in value]
-        case datetime():
-            return _in_utc(value)
-        case str() if key == "url" and value.startswith(("http://", "https://")):
-            return re.sub(r'[\s<>"\\`]', lambda found: quote(found[0]), one_line(value))
-        case str():
-            return one_line(value)
-    return value
-
-
-def _has_text(block: Block) -> bool:
-    if block.kind == "heading" or block.kind == "code":
-        return bool(block.text)
-    if isinstance(block, Table):
-        return bool(block.rows or any(block.header))
-    return isinstance(block, Figure) or any(s.text or s.passages for s in sentences_in(block))
-
-
-def _squared(block: Block) -> Block:
-    if isinstance(block, Bullets):
-        block.items = [item for item in block.items if _has_text(item)]
-    if isinstance(block, Table):
-        for row in block.rows:
-            row.cells = row.cells or [row.text]
-        lines = [block.header, *(row.cells for row in block.rows)]
-        width = max(map(len, lines))
-        for cells in lines:
-            cells += [""] * (width - len(cells))
-    return block

@@ -15,8 +15,8 @@ from agents.evidence.store import Evidence
 from agents.evidence.urls import identity
 from agents.journal.steps import Step
 from agents.reading.submission import Submission
+from agents.research.arguments import ReadArguments
 from agents.research.queries import tidy
-from agents.research.research import ReadArguments
 from agents.run import Run
 from agents.text.words import terms
 

@@ -14,7 +14,7 @@ from agents.evidence.urls import urls_in
 from agents.journal.steps import Step, fingerprint
 from agents.paper.draft import Draft
 from agents.refreshing.finding import gist, gist_of
-from agents.research.research import ReadArguments
+from agents.research.arguments import ReadArguments
 from agents.run import Run
 
 AGENT = "refresher"

@@ -4,9 +4,9 @@ import asyncio
 import math
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from agents.asking.decisions import Decision
 from agents.concurrency import together
@@ -17,6 +17,7 @@ from agents.journal.steps import Step
 from agents.llm.replies import lean_schema
 from agents.llm.tokens import within
 from agents.research import prompts
+from agents.research.arguments import FindArguments, ReadArguments, ReadOnArguments, SearchArguments
 from agents.research.desk import Desk, View
 from agents.research.inquiry import Inquiry
 from agents.research.pages import Pages
@@ -31,24 +32,6 @@ from agents.text.language import detect_language
 PORTION, WINDOW_SHARE, BUDGET_SHARE = 3500, 0.22, 0.04
 LEAST_OF_A_PAGE, PAGE_LIST_SHARE, BEST_OF_A_QUERY = 900, 0.15, 12
 CHECKED_HITS = 6
-
-
-class SearchArguments(BaseModel):
-    queries: list[Annotated[str, Field(min_length=1)]] = Field(min_length=1)
-
-
-class ReadArguments(BaseModel):
-    urls: list[Annotated[str, Field(min_length=1)]] = Field(min_length=1)
-
-
-class FindArguments(BaseModel):
-    words: list[Annotated[str, Field(min_length=1)]] = Field(min_length=1)
-    source: str = ""
-
-
-class ReadOnArguments(BaseModel):
-    source: str
-    page: int = 0
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class Sought(BaseModel):
     source: str = Field(default="", description="One of its passages, as P7. Empty: all sources.")
 
 
-class Place(BaseModel):
+class Bookmark(BaseModel):
     source: str = Field(description="The passage after which to go on, as P7.")
     page: int = Field(default=0, description="Or the page of that source at which to begin.")
 
@@ -95,7 +95,7 @@ def research_tools(agent: str, search: Search | None = None) -> list[BaseTool]:
         ),
         make_tool("read_pages", opens, Addresses, read_pages),
         make_tool("find", "Find words anywhere in a whole page or document.", Sought, find),
-        make_tool("read_on", "Read on in a page or document.", Place, read_on),
+        make_tool("read_on", "Read on in a page or document.", Bookmark, read_on),
         make_tool(TAKE_NOTES, "Store your findings for the writers.", Notes, take_notes),
         *_plugin_tools(agent),
     ]

@@ -36,7 +36,7 @@ class EditorState(AgentState):
     gap: str
 
 
-class Document(Review):
+class DocumentArguments(Review):
     state: Annotated[dict[str, Any], InjectedState]
     call_id: Annotated[str, InjectedToolCallId]
 
@@ -71,5 +71,5 @@ def policy(history: list[Exchange]) -> Turn:
 @cache
 def _editor() -> Any:
     description = "Save the report, with these edits and opening with this summary."
-    tool = make_tool(WRITE, description, Document, write_document, ends_turn=True)
+    tool = make_tool(WRITE, description, DocumentArguments, write_document, ends_turn=True)
     return build_agent("editor", EDITOR, [tool], policy, state=EditorState, fast=False)
