@@ -30,7 +30,8 @@ _OPERATIONS: dict[type, Callable[..., float]] = {
     ast.UAdd: operator.pos,
 }
 # Factors that convert units or take a mean, and so need no source.
-_CONSTANTS = {*range(1, 13), 24, 30, 52, 60, 100, 365, 1024, 1440, 3600, 86400, *THOUSANDS}
+_CALENDAR = {24, 30, 30.4, 30.44, 31, 52, 60, 168, 365, 365.25, 366, 1440, 3600, 8760, 86400}
+_CONSTANTS = {*range(1, 13), *_CALENDAR, 100, 1024, *THOUSANDS}
 _SHIFTS = (1.0, *THOUSANDS, *(1 / scale for scale in THOUSANDS))
 _LONGEST = 600
 
@@ -153,12 +154,13 @@ def _calculate(
         digits, label = literal["digits"].replace(",", ""), (literal["label"] or "").strip()
         value = float(digits)
         # What is added is an amount, but for the 1 or 100 that a rate of growth is taken from.
-        is_added = f"n{index}" in added
-        is_constant = value in (0, 1, 100) and not label if is_added else value in _CONSTANTS
+        is_constant = value in _CONSTANTS
+        if f"n{index}" in added:
+            is_constant = value in (0, 1) or (value == 100 and not label)
         if is_constant and not label:
             result.converts |= value in THOUSANDS
             terms.append(_Term(value))
-        elif found := _sources(digits, label, givens):
+        elif found := _sources(digits, label, givens, is_constant):
             terms.append(_take(result, digits, label, found))
         elif step := next((s for s in earlier if _number(digits).rounds(abs(s.value))), None):
             terms.append(_Term(value, step.slack + abs(value - abs(step.value)), None))
@@ -187,7 +189,9 @@ def _number(digits: str) -> Number:
     return replace(figures_in(digits, ".").numbers[0], naming=False)
 
 
-def _sources(digits: str, label: str, givens: Sequence[Given]) -> list[tuple[Given, float]]:
+def _sources(
+    digits: str, label: str, givens: Sequence[Given], is_constant: bool
+) -> list[tuple[Given, float]]:
     """Where an input stands, and by what it must be multiplied to be written as it is there."""
     number, words = _number(digits), terms_in(label)
     # A short number is the rounding of too many others.
@@ -198,6 +202,14 @@ def _sources(digits: str, label: str, givens: Sequence[Given]) -> list[tuple[Giv
         mine = float(digits)
         return any(math.isclose(v, mine) or (may_round and number.rounds(v)) for v in values)
 
+    def is_by_chance(given: Given) -> bool:
+        """Nearly any passage has a 7 or a 12 in it, and must not be cited for that."""
+        if given.is_aside:
+            return is_constant or len(digits) <= 2
+        is_unnamed = bool(words) and words.isdisjoint(terms_in(given.line))
+        return is_constant and bool(given.passage) and is_unnamed
+
+    givens = [given for given in givens if not is_by_chance(given)]
     found = [(g, g.number.scale) for g in givens if is_at(g, g.number.scale)] or [
         (g, shift)
         for g in givens

@@ -112,7 +112,7 @@ def _account(
     numbers = numbers_of(claim)
     own = figures_in("; ".join(ruling.own.split()), decimal_point(claim.language)).numbers
     said = [given for given in argument.givens if given.place != claim.place]
-    sums = _sums(claim, ruling, own, shown, argument)
+    sums = _sums(claim, ruling, own, shown, argument, finding.quotes)
     finding, doubts, derived = _with_sums(claim, finding, sums)
     needs = list(finding.needs)
     if finding.kind == "fact" and not (finding.is_remark or finding.is_absence):
@@ -139,6 +139,7 @@ def _sums(
     own: Sequence[Number],
     shown: Sequence[Exhibit],
     argument: Argument,
+    quotes: Sequence[Quote],
 ) -> list[Sum]:
     if not ruling.working:
         return []
@@ -147,7 +148,9 @@ def _sums(
     texts = [passage.text for passage in everything.passages]
     texts += (line.statement.text for line in argument.lines.values() if line.place != claim.place)
     # A common figure stands in many passages, and the reader must be shown the one that is meant.
-    meant = {None, *(passage.number for passage in claim.passages)}
+    line = argument.lines.get(claim.place)
+    cited = line.sentence.passages if line else [passage.number for passage in claim.passages]
+    meant = {None, *cited, *(quote.passage for quote in quotes)}
     givens = [replace(g, is_aside=g.passage not in meant) for g in givens_for(everything)]
     return redo(ruling.working, givens + said, own, texts)
 

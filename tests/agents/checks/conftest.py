@@ -30,7 +30,7 @@ class Bench:
     def __init__(self):
         self.prompts, self.judged, self.rewritten = [], [], []
         self.rule, self.rewrite = passes, lambda hearing: ""
-        self.answers = {}
+        self.answers, self.schemas = {}, []
         self.status, self.weak = 200, False
 
     def _rule(self, hearing):
@@ -51,6 +51,7 @@ class Bench:
         heard = hearings(prompt)
         is_control = any(text in prompt.text for text, *_ in CONTROLS)
         self.prompts += [prompt.text] * (not is_control)
+        self.schemas += [prompt.schema["properties"]] * (not is_control)
         if REWRITE in prompt.text:
             self.rewritten += [hearing.claim for hearing in heard.values()]
             reply = {name: {"sentence": self.rewrite(hearing)} for name, hearing in heard.items()}

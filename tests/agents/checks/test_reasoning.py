@@ -42,6 +42,27 @@ async def test_an_input_is_not_traced_to_a_passage_that_only_has_the_same_number
     assert draft.claims[1].passages == [2]
 
 
+async def test_a_scenario_cites_no_passage_for_a_small_number_that_happens_to_be_in_it(bench):
+    stray = "A share of 25 suits most servers with 8 cores, for 12 months."
+    working = ["8 [cores] * 25 [share] / 100 * 12 [months] = 24"]
+    ruling = {"kind": "assessment", "on": ["Repayments"], "own": "25% 8", "working": working}
+    bench.answers = {"Suppose": ruling | {"basis": "S1"}}
+    text = "Repayments fall due. [P2] Suppose a share of 25% on 8 cores, or 24 core months."
+
+    _, scenario = (await bench.verifier(stray, "Repayments fall due.").check(text)).claims
+
+    assert (scenario.verdict, scenario.passages) == ("supported", [])
+    assert scenario.workings[0].result == "24"
+
+
+async def test_the_judge_is_asked_only_for_fields_that_can_apply(bench):
+    await company(bench).check(f"{DUE} Lenders are patient. [P2]")
+
+    with_figure, plain = (set(form["properties"]) for form in bench.schemas[0].values())
+    assert with_figure - plain == {"working", "own"}
+    assert "cells" not in with_figure
+
+
 @pytest.mark.parametrize(
     ("stated", "working", "verdict", "said"),
     [
