@@ -28,6 +28,9 @@ from agents.paper.printable import cleaned, has_text, in_utc, squared
 from agents.paper.styles import Style
 from agents.text.labels import ENGLISH, labels_for
 from agents.text.language import is_right_to_left
+from agents.text.words import count_words
+
+LEAD_IN_WORDS = 5
 
 
 class SignOff(BaseModel):
@@ -107,10 +110,16 @@ class Paper(BaseModel):
         ]
 
     def cite_once(self, sentences: Sequence[Sentence]) -> list[list[Citation]]:
-        """Each sentence's citations. A run that shares them, unmarked, has them at its end."""
+        """Each sentence's citations. A run that shares them, unmarked, has them at its end.
+
+        Those of a bold lead-in stand after the sentence that it leads to.
+        """
         if self.draft.audited and self.draft.audited.is_numbered:
             return [[] for _ in sentences]
         cited = [self.cite(sentence.passages) for sentence in sentences]
+        has_lead_in = len(sentences) > 1 and _is_lead_in(sentences[0])
+        if has_lead_in and not any(map(self.marks, sentences[:2])):
+            cited[:2] = [], self.cite([*sentences[0].passages, *sentences[1].passages])
         for place in range(len(sentences) - 1):
             pair = sentences[place : place + 2]
             if cited[place] == cited[place + 1] and not any(map(self.marks, pair)):
@@ -298,6 +307,11 @@ class Paper(BaseModel):
     @property
     def right_to_left(self) -> bool:
         return is_right_to_left(self.draft.language)
+
+
+def _is_lead_in(sentence: Sentence) -> bool:
+    is_bold = all("bold" in kinds for text, kinds in sentence.stretches if text.strip(" .:"))
+    return is_bold and 0 < count_words(sentence.text) <= LEAD_IN_WORDS
 
 
 def tally(draft: Draft, wording: Callable[[str], str]) -> str:

@@ -1,5 +1,6 @@
 from agents.evidence.records import Chart, Details
 from agents.paper.draft import Code, Figure, Table
+from agents.paper.styles import Style
 from tests.plugins.exporters.papers import claim, paper_of, paragraph, row, signed, whitepaper
 
 
@@ -58,3 +59,14 @@ def test_columns_of_figures_are_told_from_words():
     cells = ["−33.2%", "$5,128 million", "(3,547)", "12 mm", "2 nm node ramp", "n/a", "PEP 594"]
     table = Table(header=cells, rows=[row(*cells), row(*["–"] * len(cells))])
     assert paper_of(table).grid(table).numeric == [True] * 4 + [False] * 3
+
+
+def test_a_bold_lead_in_is_cited_after_its_sentence_unless_it_is_doubted():
+    def cited(**lead):
+        bold = [Style(kind="bold", start=0, words="Staff.")]
+        sentences = [claim("Staff.", 4, styles=bold, **lead), claim("Many left.", 1)]
+        cites = paper_of(paragraph(*sentences)).cite_once(sentences)
+        return [[citation.number for citation in each] for each in cites]
+
+    assert cited() == [[], [1, 2]]
+    assert cited(verdict="partial") == [[1], [2]]
