@@ -60,6 +60,7 @@ from agents.teams.authoring import (
     assemble,
     can_edit,
     edit_report,
+    has_one_author,
     review_task,
     save_manuscript,
     share_out,
@@ -69,6 +70,8 @@ from agents.teams.authoring import (
     write_part,
     write_parts,
     write_report,
+    write_sections,
+    write_whole,
 )
 from agents.teams.planning import (
     make_plan,
@@ -80,7 +83,7 @@ from agents.teams.planning import (
 )
 from agents.teams.research_team import coverage, research_team
 from agents.teams.rounds import Rounds
-from agents.teams.supervisor import FINISH, Route, supervise
+from agents.teams.supervisor import FINISH, Route, record_route, supervise
 from agents.teams.tools import make_tool, research_tools, research_turn
 from agents.text.sentences import ends_sentence, split_sentences
 from agents.text.words import count_words, terms
@@ -89,6 +92,7 @@ from agents.web.pace import RequestLimit
 from agents.web.services import Reply, call_service
 from agents.writing.editing import Review, Summary
 from agents.writing.parts import Part, next_wave
+from agents.writing.whole import Written
 
 __all__ = [  # noqa: RUF022  # In the order in which to learn them.
     # The core: the five kinds, and the least that each needs.
@@ -156,8 +160,13 @@ __all__ = [  # noqa: RUF022  # In the order in which to learn them.
     "research_team",
     "supervise",
     "Route",
+    "record_route",
     "FINISH",
     # Writing and editing.
+    "write_sections",
+    "has_one_author",
+    "write_whole",
+    "Written",
     "Part",
     "share_out",
     "write_part",

@@ -32,6 +32,7 @@ class Commission:
             self.request.standing_instructions,
             brief.audience and f"Readers: {brief.audience}",
             brief.form and f"Wishes on form: {'; '.join(brief.form)}",
+            brief.headings and f"Its headings: {'; '.join(brief.headings)}",
             brief.items and "Checklist:",
             *(f"{number}. {item.text}" for number, item in enumerate(brief.items, 1)),
         ]

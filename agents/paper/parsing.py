@@ -103,7 +103,11 @@ class Parser:
             elif token.type == "table_open":
                 self._table(_inside(token, tokens))
             elif token.type == "inline":
-                if sentences := self._sentences(token):
+                sentences = self._sentences(token)
+                if sentences and item and self.blocks[-1] is not bullets:
+                    # An item goes on after its code or table, and that is no new step.
+                    self.blocks.append(Paragraph(sentences=sentences))
+                elif sentences:
                     if bullets is None or self.blocks[-1] is not bullets:
                         start += len(bullets.items) if bullets and ordered else 0
                         bullets, item = Bullets(items=[], ordered=ordered, start=start), None

@@ -1,21 +1,31 @@
 """The steps of a run from its outline to its manuscript."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from agents.asking.plan import Plan
+from agents.asking.plan import Plan, Section
 from agents.concurrency import together
 from agents.errors import BadReply, LimitExceeded
 from agents.evidence.records import Passage
 from agents.journal.journal import place
 from agents.journal.steps import Step, fingerprint
 from agents.paper.manuscript import escape_markdown
+from agents.research.ranking import in_turns
 from agents.run import current_run
-from agents.teams.planning import plan_from_evidence
+from agents.teams.planning import announce, plain_plan, plan_from_evidence
 from agents.writing import editing, prompts
 from agents.writing.drafting import draft_part, join_sections, needs_opening, opening
 from agents.writing.editing import Review, Summary
-from agents.writing.parts import Part, divide, next_wave, opening_words, sections_of
+from agents.writing.parts import (
+    FEWEST_PASSAGES,
+    WORDS_PER_PASSAGE,
+    Part,
+    divide,
+    next_wave,
+    opening_words,
+    sections_of,
+)
+from agents.writing.whole import Written, draft_whole, suits_one_author
 
 # A longer section is written in pieces, side by side. A small window holds less.
 LONGEST_PART, ROOM_PER_WORD = 700, 12
@@ -33,10 +43,59 @@ class Edited:
 
 
 async def write_report(plan: Plan | None = None, *, agent: str = "writer", variant: int = 0) -> str:
-    """Outline, write and edit the whole report. The headings of a given `plan` stay."""
+    """Write and edit the whole report. The headings of a given `plan` stay."""
+    written = await write_sections(plan, agent=agent, variant=variant)
+    edited = await edit_report(written.title, written.parts, agent=agent, variant=variant)
+    return edited.manuscript
+
+
+async def write_sections(
+    plan: Plan | None = None, *, agent: str = "writer", variant: int = 0
+) -> Written:
+    """Write all that the editor needs: by one author where that suits, else from an outline."""
+    if has_one_author() and (written := await write_whole(plan, agent=agent, variant=variant)):
+        return written
     plan = plan if plan and variant else await plan_from_evidence(agent, plan)
     parts = await write_parts(await share_out(plan), agent=agent, variant=variant)
-    return (await edit_report(plan.title, parts, agent=agent, variant=variant)).manuscript
+    return Written(plan.title, parts)
+
+
+def has_one_author() -> bool:
+    """Whether one author is to write the whole. A quick report cannot wait for that."""
+    run = current_run()
+    return run.effort.rounds > 1 and not run.budget.is_low and suits_one_author(run.material())
+
+
+async def write_whole(
+    plan: Plan | None = None, *, agent: str = "author", variant: int = 0
+) -> Written | None:
+    """End the research and have one author write the report. None if that came to nothing."""
+    run = current_run()
+    await run.research.pages.stop()
+    run.research.require_evidence()
+    noted = in_turns(note.passages for note in run.notebook.notes)
+    wanted = run.request.expected_words // WORDS_PER_PASSAGE - len(set(noted))
+    matching = run.research.best_overall(max(wanted, FEWEST_PASSAGES))
+    try:
+        written = await draft_whole(
+            run.material(),
+            [*noted, *(passage.number for passage in matching)],
+            plan or run.agreed_plan,
+            agent=agent,
+            variant=variant,
+            watcher=None if variant else run.ledger.stream,
+        )
+    except BadReply as error:
+        run.emit("fallback", f"The report is written again, section by section. {error}", agent)
+        return None
+    written = replace(written, title=written.title or plain_plan().title)
+    if not variant:
+        sections = [Section(heading=part["heading"]) for part in written.parts if part["index"]]
+        if sections and not (plan or run.agreed_plan):
+            announce(Plan(title=written.title, sections=sections[:40]), agent)
+        for part in written.parts:
+            _show(part, f"Wrote “{part['heading'] or written.title}”.", agent)
+    return written
 
 
 async def share_out(plan: Plan) -> list[Part]:
@@ -101,8 +160,13 @@ async def write_part(
         text = ""
     if text and not variant:
         message = f"Wrote “{heading}”." if heading else "Wrote the answer."
-        run.emit("section", message, agent, part=index, heading=heading, text=text)
+        _show(part | {"text": text}, message, agent)
     return part | {"text": text}
+
+
+def _show(part: Part, message: str, agent: str) -> None:
+    data = {"part": part["index"], "heading": part["heading"], "text": part["text"]}
+    current_run().emit("section", message, agent, **data)
 
 
 async def edit_report(
@@ -152,8 +216,7 @@ def apply_review(
     if not variant:
         changed = [new for old, new in zip(parts, patched, strict=True) if old != new]
         for part in changed:
-            data = {"part": part["index"], "heading": part["heading"], "text": part["text"]}
-            run.emit("section", f"Edited “{part['heading'] or title}”.", agent, **data)
+            _show(part, f"Edited “{part['heading'] or title}”.", agent)
         run.notebook.mark({s.item: s.status for s in review.checklist}, agent)
         assessed = len({standing.item for standing in review.checklist}) >= len(run.brief.items)
         outcome = {

@@ -42,14 +42,18 @@ async def scout() -> list[Passage]:
     return in_turns([given, found.passages])
 
 
-async def make_plan(*, agent: str = "planner") -> Plan:
+async def make_plan(*, agent: str = "planner", with_queries: bool = True) -> Plan:
     """The plan that a person approved, if there is one; else a new one, from a first search."""
     run = current_run()
-    return run.agreed_plan or await propose_plan(agent=agent)
+    return run.agreed_plan or await propose_plan(agent=agent, with_queries=with_queries)
 
 
 async def propose_plan(
-    *, agent: str = "planner", previous: Plan | None = None, comment: str = ""
+    *,
+    agent: str = "planner",
+    previous: Plan | None = None,
+    comment: str = "",
+    with_queries: bool = True,
 ) -> Plan:
     """The strategy's plan or the planner's: a first one, or one changed as a reviewer asks."""
     run = current_run()
@@ -63,7 +67,13 @@ async def propose_plan(
             numbers = [passage.number for passage in scouted]
             try:
                 plan = await draw_up(
-                    run.material(), numbers, plan, agent=agent, previous=previous, comment=comment
+                    run.material(),
+                    numbers,
+                    plan,
+                    agent=agent,
+                    previous=previous,
+                    comment=comment,
+                    with_queries=with_queries,
                 )
             except BadReply as error:
                 run.emit("fallback", f"The plan could not be made or changed. {error}", agent)

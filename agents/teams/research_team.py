@@ -16,7 +16,7 @@ from agents.research.notebook import ItemStatus, Numbers, show_notes
 from agents.research.queries import with_words
 from agents.run import Run, current_run
 from agents.teams import prompts
-from agents.teams.planning import plain_plan, scout
+from agents.teams.planning import scout
 from agents.teams.supervisor import FINISH, Route, record_route
 from agents.teams.workers import PATENTS, WORKERS, Task, Worker, available, languages_line
 from agents.writing.material import paragraphs
@@ -150,10 +150,17 @@ async def _assign(
 
 
 def _by_plan(run: Run, workers: list[Worker], plan: Plan | None, gap: str) -> list[Assignment]:
-    """The first round's tasks, where no model gives them: the plan's sections, shared out."""
+    """The first round's tasks, where no model gives them: the plan's sections, shared out.
+
+    With no plan, the opening queries are.
+    """
     if gap:
         return [(workers[0], Task(goal=gap, items=[], queries=[gap]))]
-    plan = plan or plain_plan()
+    if plan is None:
+        opening, count = run.opening_queries, run.effort.tasks
+        goal = "Note what these results show on the checklist."
+        shares = filter(None, (opening[at::count] for at in range(count)))
+        return [(workers[0], Task(goal=goal, items=[], queries=share)) for share in shares]
     sections = [section for section in plan.sections if plan.queries_of(section)]
     count = min(run.effort.tasks, len(sections))
     tasks = [

@@ -1,6 +1,7 @@
 """What a script can answer, and what the model answers where no script applies."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +10,7 @@ from agents.testing import judge
 from agents.testing.prompts import Prompt
 from agents.text.sentences import ends_sentence, split_sentences
 from agents.text.words import count_words
+from agents.writing.prompts import AUTHOR, FIXED_SECTIONS
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Failure:
 
 HEADINGS = ("Background", "Progress", "Costs", "Risks", "Markets", "Rules", "Methods", "Outlook")
 NOTES = 4
+TITLE, NOTHING = "Scripted report", "The passages say nothing on this."
 
 
 def obedient(prompt: Prompt) -> Any:
@@ -47,13 +50,29 @@ def obedient(prompt: Prompt) -> Any:
         return ToolCall(name, _fill(prompt.tools[name], prompt))
     if prompt.schema:
         return _fill(prompt.schema, prompt)
+    if prompt.text.startswith(AUTHOR):
+        return whole_report(prompt)
+    return " ".join(_prose(prompt)) or NOTHING
+
+
+def whole_report(prompt: Prompt, title: str = TITLE, headings: Sequence[str] = ()) -> str:
+    """An author's reply, under the headings that are fixed, or else under these."""
+    fixed = re.findall(r"^- ([^:\n]+)", prompt.text.partition(FIXED_SECTIONS)[2], re.M)
+    headings = fixed or headings or HEADINGS[:2]
+    sentences, count = _prose(prompt), len(headings)
+    bodies = (" ".join(sentences[at::count]) or NOTHING for at in range(count))
+    sections = (f"## {heading}\n\n{body}" for heading, body in zip(headings, bodies, strict=True))
+    return "\n\n".join([f"# {title}", *sentences[:1], *sections])
+
+
+def _prose(prompt: Prompt) -> list[str]:
     asked = re.findall(r"(\d+) words", prompt.text)
     words, chosen = int(asked[-1]) if asked else 100, []
     for sentence in _cited(prompt):
         if words > 0:
             chosen.append(sentence)
             words -= count_words(sentence) - 1
-    return " ".join(chosen) or "The passages say nothing on this."
+    return chosen
 
 
 def _next_tool(names: list[str], prompt: Prompt) -> str:
@@ -130,6 +149,6 @@ def _string(name: str, place: int, prompt: Prompt) -> str:
         "heading": heading,
         "outline": heading,
         "query": f"{heading} {topic}",
-        "title": "Scripted report",
+        "title": TITLE,
     }
     return "" if name in ("gap", "sentence", "covers", "answer") else texts.get(name, topic)

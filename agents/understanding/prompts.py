@@ -10,11 +10,12 @@ items: the checklist, usually 3 to 8 things that the report must deliver, in the
 "a comparison table of the four backup methods", "the default of each setting named".
 - Cover every question, comparison, table, calculation, ranking and recommendation that is asked \
 for, and keep the request's conditions: dates, places, sizes, budgets.
-- If the request takes something doubtful for granted, one item is to establish whether it holds.
-- If the request is vague, list what an expert would expect to be covered. If it is one narrow \
-question, one or two items are enough.
+- If the request takes something doubtful for granted, one item is just whether that holds.
+- If the request is vague, list what an expert would expect to be covered. Otherwise add nothing \
+that it does not ask for, since the report is held to each item. If it is one narrow question, one \
+or two items are enough.
 - Length, language, citations, an executive summary and the file name are no items.
-queries: 3 to 5 keyword searches to begin with, each of 2 to 6 words and on another side of it.
+queries: 3 to 5 keyword searches, each of 2 to 6 words, that between them cover the checklist.
 words: the length asked for the WHOLE report, at 500 words a page, or 0. The length of a summary \
 or another part does not count.
 bullets: the number of bullet points if the WHOLE answer is to be a list of them, else 0.

@@ -66,13 +66,11 @@ def review_task(material: Material, parts: Sequence[Part], *, may_ask: bool) -> 
         commission.describe(),
         material.show_notes(share=0.12),
         show_sections(material, bodies),
-        wanted
-        and f"The sections have {present} words, and there is room for {wanted - summary}. "
-        "Use spare room only for what the notes hold and the reader needs.",
+        wanted and f"The sections have {present} words, and about {wanted - summary} are wanted.",
         "" if may_ask else "No more research is possible, so leave the gap empty.",
         f"Write the summary in {commission.request.language_name}, in {commission.length(summary)}."
         if summary
-        else "This report has no summary, so leave that empty.",
+        else "No summary is needed, so leave that empty.",
     )
 
 

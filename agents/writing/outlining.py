@@ -29,8 +29,11 @@ class _Section(BaseModel):
     role: Role = "evidence"
 
 
-class _Planned(_Section):
+class _Sketched(_Section):
     covers: str = Field(default="", max_length=300)
+
+
+class _Planned(_Sketched):
     queries: list[Annotated[str, Field(max_length=100)]] = Field(default=[], max_length=3)
 
 
@@ -57,6 +60,7 @@ async def draw_up(
     agent: str,
     previous: Plan | None = None,
     comment: str = "",
+    with_queries: bool = True,
 ) -> Plan:
     """Plan from what a first search found, or change a plan as a reviewer asks.
 
@@ -70,8 +74,9 @@ async def draw_up(
         order, bounds = order + comment, (1, 2 * MOST_SECTIONS)
     else:
         order, bounds = _order(commission, own)
+    order += "" if with_queries else " There is no further search, so give no queries."
     reply = await material.model.structured(
-        _schema(_Planned, *bounds),
+        _schema(_Planned if with_queries else _Sketched, *bounds),
         prompts.PLAN,
         paragraphs(commission.describe(), material.earlier_report, order, _language(commission)),
         context=material.excerpts(scouted, SCOUTED_TOKENS),

@@ -14,6 +14,8 @@ from agents.writing.prompts import ONE_PIECE
 
 SUMMARY_SHARE, SHORTEST_SUMMARY, LONGEST_SUMMARY = 0.12, 30, 220
 SHORTEST_PART = 30
+# A text with less than this share of its words is written again.
+THIN = 0.4
 # Besides the passages of its notes, a writer gets one that matches for every so many words.
 WORDS_PER_PASSAGE, FEWEST_PASSAGES = 25, 6
 

@@ -19,7 +19,11 @@ from agents.writing.material import Material, cited_in
 from agents.writing.repeats import Said
 
 # Tables, code and markers take tokens and count for few words.
-MARKUP_FACTOR, MARKUP_TOKENS = 1.5, 200
+MARKUP_FACTOR, MARKUP_TOKENS = 1.5, 600
+
+
+def reply_tokens(words: int, language: str) -> int:
+    return tokens_for(round(words * MARKUP_FACTOR), language) + MARKUP_TOKENS
 
 
 async def write_prose(
@@ -42,8 +46,7 @@ async def write_prose(
             task + reminder,
             context=context,
             agent=agent,
-            max_tokens=tokens_for(round(words * MARKUP_FACTOR), commission.language)
-            + MARKUP_TOKENS,
+            max_tokens=reply_tokens(words, commission.language),
             variant=variant,
             on_text=on_text,
         )

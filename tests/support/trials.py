@@ -3,10 +3,14 @@
 import pytest
 
 from agents.testing import Trial
+from agents.testing.replies import whole_report
 from plugins.sources.searxng import Searxng
 from plugins.strategies.hierarchical import Hierarchical
 
 QUESTION = "How is semiconductor development going?"
+AUTHOR = "You are the author of a research report"
+# Too small for one author, so each section has a writer.
+SMALL_WINDOW = {"FOOTNOTE_CONTEXT_TOKENS": "20000"}
 
 
 @pytest.fixture
@@ -32,7 +36,9 @@ def offers(tool):
 
 
 def outline(model, title, *sections):
-    """Script the planner and the outliner. A section is a heading, or all its fields."""
+    """Script the planner, outliner and author. A section is a heading, or all its fields."""
     sections = [{"heading": s, "queries": [s]} if isinstance(s, str) else s for s in sections]
     for role in ("You plan a research report", "You outline a research report"):
         model.on(role, {"title": title, "sections": sections})
+    named = [section["heading"] for section in sections]
+    model.on(AUTHOR, lambda prompt: whole_report(prompt, title, named))

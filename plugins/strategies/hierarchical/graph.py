@@ -5,7 +5,19 @@ from typing import Any, Literal
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command
 
-from agents.api import FINISH, Part, State, coverage, make_plan, research_team, supervise
+from agents.api import (
+    FINISH,
+    Part,
+    Route,
+    State,
+    coverage,
+    current_run,
+    has_one_author,
+    make_plan,
+    record_route,
+    research_team,
+    supervise,
+)
 
 from . import prompts
 from .writing_team import writing_team
@@ -35,8 +47,13 @@ def build_graph() -> StateGraph[Any, Any, Any, Any]:
 async def supervisor(
     state: TopState,
 ) -> Command[Literal["planner", "research_team", "writing_team", "__end__"]]:
-    visits, briefing = state.get("visits", 0), ""
-    if not state.get("plan"):
+    run, visits, briefing = current_run(), state.get("visits", 0), ""
+    # An author settles the outline from the notes, so a guess at one would only cost time.
+    needs_plan = not (visits or state.get("plan")) and (run.agreed_plan or not has_one_author())
+    is_outlined = run.agreed_plan or run.brief.headings
+    if needs_plan and run.request.depth == "quick" and not is_outlined:
+        return _plan_beside_research()
+    if needs_plan:
         legal = ["planner"]
     elif not visits:
         legal = ["research_team"]
@@ -58,5 +75,12 @@ async def supervisor(
     return Command(goto="planner" if route.next == ["planner"] else "writing_team")
 
 
+def _plan_beside_research() -> Command[Any]:
+    """A quick report has one search, from which the plan and the notes are both made."""
+    both = ["planner", "research_team"]
+    record_route("supervisor", both, Route(both))
+    return Command(goto=both, update={"visits": 1})
+
+
 async def planner(state: TopState) -> TopState:
-    return {"plan": (await make_plan()).model_dump()}
+    return {"plan": (await make_plan(with_queries=not state.get("visits"))).model_dump()}

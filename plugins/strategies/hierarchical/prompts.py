@@ -14,6 +14,7 @@ LEADER_MOVES = {
 WRITING_LEADER = "You lead a writing team. Send thin sections back only if they leave a real gap."
 
 WRITING_MOVES = {
+    "author": "writes a short report whole, from the notes",
     "outliner": "settles the answer, and fits the outline to the notes",
     "section_writer": "writes the sections that are missing or thin",
     "chart_maker": "draws a chart from the user's tables, if they bear on the request",

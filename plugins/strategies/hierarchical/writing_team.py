@@ -1,8 +1,8 @@
-"""The writing team: an outliner, section writers side by side, a chart maker and an editor."""
+"""The writing team: an author, or an outliner and section writers; a chart maker; an editor."""
 
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from langgraph.graph import START, StateGraph
+from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command, Send
 
 from agents.api import (
@@ -11,13 +11,16 @@ from agents.api import (
     Plan,
     count_words,
     current_run,
+    has_one_author,
     illustrate,
     load_tables,
     next_wave,
+    plain_plan,
     plan_from_evidence,
     share_out,
     supervise,
     write_part,
+    write_whole,
 )
 
 from . import prompts
@@ -35,6 +38,7 @@ def by_index(parts: list[Part], changed: list[Part]) -> list[Part]:
 class WritingState(TypedDict, total=False):
     plan: dict[str, Any]
     parts: Annotated[list[Part], by_index]
+    needs_outline: bool
     sent_back: bool
     may_chart: bool
     charts: list[int]
@@ -52,26 +56,27 @@ class Assignment(TypedDict):
 def writing_team() -> StateGraph[Any, Any, Any, Any]:
     graph = StateGraph(WritingState)
     graph.add_node(SUPERVISOR, direct)
+    graph.add_node(author)
     graph.add_node(outliner)
     graph.add_node("section_writer", section_writer, input_schema=Assignment)
     graph.add_node(chart_maker)
     graph.add_node(editor)
     graph.add_edge(START, SUPERVISOR)
-    for worker in ("outliner", "section_writer", "chart_maker", "editor"):
+    for worker in ("author", "outliner", "section_writer", "chart_maker", "editor"):
         graph.add_edge(worker, SUPERVISOR)
     return graph
 
 
 async def direct(
     state: WritingState,
-) -> Command[Literal["outliner", "section_writer", "chart_maker", "editor", "__end__"]]:
+) -> Command[Literal["author", "outliner", "section_writer", "chart_maker", "editor", "__end__"]]:
     parts = state.get("parts", [])
     unwritten = next_wave(parts)
     thin = [part for part in parts if count_words(part.get("text", "")) < THIN * part["words"]]
     if state.get("draft"):
         legal = [FINISH]
     elif not parts:
-        legal = ["outliner"]
+        legal = ["author" if has_one_author() and not state.get("needs_outline") else "outliner"]
     elif unwritten:
         legal = ["section_writer"]
     elif state.get("gap"):
@@ -95,16 +100,20 @@ async def direct(
             for part in unwritten or thin
         ]
         return Command(goto=jobs, update={"sent_back": not unwritten})
-    if route.next == [FINISH]:
-        return Command(goto="__end__")
-    if route.next == ["chart_maker"]:
-        return Command(goto="chart_maker")
-    return Command(goto="editor" if route.next == ["editor"] else "outliner")
+    member: Any = END if route.next == [FINISH] else route.next[0]
+    return Command(goto=member)
+
+
+async def author(state: WritingState) -> WritingState:
+    if not (written := await write_whole()):
+        return {"needs_outline": True}
+    plan = plain_plan().model_dump() | {"title": written.title}
+    return {"plan": plan, "parts": written.parts, "may_chart": await can_chart(), "gap": ""}
 
 
 async def outliner(state: WritingState) -> WritingState:
     """The planner's outline was a guess, so only a quick report keeps it."""
-    run, planned = current_run(), Plan(**state["plan"])
+    run, planned = current_run(), Plan(**state["plan"]) if state.get("plan") else None
     is_kept = run.request.depth == "quick" or run.budget.is_bare or not run.notebook.notes
     plan = await plan_from_evidence("outliner", planned if is_kept else None)
     parts = await share_out(plan)

@@ -18,11 +18,9 @@ from agents.api import (
     current_run,
     edit_report,
     make_tool,
-    plan_from_evidence,
-    share_out,
     split_sentences,
     terms,
-    write_parts,
+    write_sections,
 )
 
 from . import prompts
@@ -58,8 +56,8 @@ async def write_answer(state: dict[str, Any], call_id: str) -> Command[str]:
     if parts := state.get("parts"):
         title = state["title"]
     else:
-        plan = await plan_from_evidence("writer")
-        title, parts = plan.title, await write_parts(await share_out(plan))
+        written = await write_sections()
+        title, parts = written.title, written.parts
     calls = (call for message in state["messages"] for call in getattr(message, "tool_calls", ()))
     hand_backs = sum(call["name"] == TO_RESEARCHER for call in calls)
     edited = await edit_report(title, parts, agent="writer", may_ask=_may_hand_back(hand_backs))

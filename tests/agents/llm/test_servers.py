@@ -19,6 +19,7 @@ from plugins.strategies.hierarchical import Hierarchical
 from plugins.strategies.swarm import Swarm
 from reports.operations.model_trial import try_models
 from tests.agents.llm.test_model import KEY, Answer, client, events
+from tests.support.trials import AUTHOR, SMALL_WINDOW
 from tests.support.web import article
 
 both = pytest.mark.parametrize("strategy", [Hierarchical, Swarm])
@@ -73,11 +74,11 @@ async def test_the_test_button_passes_a_model_that_thinks(model):
 
 def test_thinking_counts_in_the_cost(trial, model):
     usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 1110}
-    model.on("You plan", lambda prompt: reply(as_message(obedient(prompt)), **usage))
+    model.on("You read a request", lambda prompt: reply(as_message(obedient(prompt)), **usage))
 
     run = trial(settings={"FOOTNOTE_PRICES": '{"scripted": [0, 1000]}'})
 
-    assert next(s.cost for s in run.ledger.steps if s.agent == "planner") == pytest.approx(1.01)
+    assert next(s.cost for s in run.ledger.steps if s.agent == "briefer") == pytest.approx(1.01)
 
 
 async def test_the_reasoning_effort_is_sent_until_a_server_refuses_it(model):
@@ -191,7 +192,7 @@ def test_a_prompt_that_was_read_whole_never_looks_cut(characters, per_token):
 def test_a_content_filter_costs_a_section_and_not_the_run(trial, model, strategy, refusal):
     model.on("Your section: Progress", refusal)
 
-    draft = trial(strategy).draft
+    draft = trial(strategy, settings=SMALL_WINDOW).draft
 
     assert draft.claims
     assert "It began well" not in draft.model_dump_json()
@@ -207,7 +208,7 @@ async def test_a_passage_that_a_filter_refuses_is_left_out(model):
 
 
 def test_text_that_was_cut_at_the_end_of_a_sentence_does_not_pass_as_whole(trial, model):
-    model.on("Your section: Progress", Text("Plants raised their yield.", "length"))
+    model.on(AUTHOR, lambda prompt: Text(obedient(prompt), "length"))
 
     assert "length limit" in trial().draft.notes[0]
 

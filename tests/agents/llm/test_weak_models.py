@@ -9,6 +9,7 @@ from agents.testing import Failure, Text
 from agents.testing.replies import obedient
 from plugins.strategies.hierarchical import Hierarchical
 from plugins.strategies.swarm import Swarm
+from tests.support.trials import AUTHOR
 from tests.support.web import article
 
 both = pytest.mark.parametrize("strategy", [Hierarchical, Swarm])
@@ -58,7 +59,7 @@ def test_a_model_that_never_gives_usable_json_still_finishes(trial, model, strat
 
 
 def test_cut_off_text_is_noticed_and_loses_its_last_words(trial, model):
-    model.on("Your section", lambda p: Text(f"{obedient(p)} And then the FRAGMENT", "length"))
+    model.on(AUTHOR, lambda p: Text(f"{obedient(p)} And then the FRAGMENT", "length"))
 
     run = trial()
 

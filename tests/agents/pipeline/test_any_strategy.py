@@ -7,7 +7,7 @@ from langgraph.types import interrupt
 from agents.api import FootnoteError, State, Strategy, current_run
 from agents.errors import LimitExceeded, NoEvidence
 from agents.testing.replies import obedient
-from tests.support.trials import headings
+from tests.support.trials import AUTHOR, headings
 
 
 def strategy_that(write, *, searches=True, loops=False):
@@ -101,7 +101,7 @@ def test_fixed_labels_are_in_the_reports_language(trial, model):
     run = trial(language="ru")
 
     assert headings(run.draft)[0] == run.draft.labels["summary"] != "Executive summary"
-    assert "words in Russian" in model.asked("Your section")[0].text
+    assert "words in Russian" in model.asked(AUTHOR)[0].text
 
 
 def test_the_model_translates_labels_that_are_not_shipped_and_bad_ones_stay_english(trial, model):

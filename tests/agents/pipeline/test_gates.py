@@ -4,7 +4,7 @@ from agents.paper.manuscript import split_sections
 from agents.testing import ToolCall
 from plugins.strategies.hierarchical import Hierarchical
 from plugins.strategies.swarm import Swarm
-from tests.support.trials import headings, offers
+from tests.support.trials import AUTHOR, headings, offers
 
 both = pytest.mark.parametrize("strategy", [Hierarchical, Swarm])
 
@@ -25,7 +25,7 @@ def test_clarify_asks_again_until_the_answer_fits(trial, model, web, strategy):
     run.decide("respond", value="Taiwan")
 
     assert not run.waiting
-    assert "Which country? Taiwan" in model.asked("Your section")[0].text
+    assert "Which country? Taiwan" in model.asked(AUTHOR)[0].text
     assert len(model.asked("You check a research request")) == 1
 
 
@@ -106,7 +106,9 @@ def test_the_agent_is_told_of_a_rejection(trial, model):
 
 @both
 def test_a_tool_can_be_allowed_for_the_rest_of_the_run(trial, model, web, strategy):
+    task = {"worker": "search", "goal": "Find more.", "queries": ["more"]}
     model.on(offers("transfer_to_writer"), ToolCall("search", {"queries": ["more"]}), times=1)
+    model.on("You lead a research team", {"tasks": [task]}, times=1)
 
     run = trial(strategy, gates=["tools"]).decide("approve", value={"always": True})
 
@@ -195,7 +197,7 @@ def test_roles_wait_side_by_side_and_all_must_approve(trial, strategy):
 def test_steps_pause_before_each_node_show_the_state_and_run_on(trial, web):
     run, seen = trial(gates=["steps"]), []
     assert (payload(run)["node"], web.queries) == ("supervisor", [])
-    while payload(run)["node"] != "outliner":
+    while payload(run)["node"] != "editor":
         seen.append((payload(run)["team"], payload(run)["node"]))
         run.decide("approve")
 

@@ -142,7 +142,8 @@ def test_a_spent_source_is_skipped_and_said_to_be(trial):
             self.calls.append(query.text)
             return []
 
-    run = trial(plugins=[Searxng, Archive], settings={"FOOTNOTE_ARCHIVE_LIMIT": "1/day"})
+    settings = {"FOOTNOTE_ARCHIVE_LIMIT": "1/day"}
+    run = trial(plugins=[Searxng, Archive], settings=settings, gates=["plan"]).decide("approve")
 
     (warning,) = run.progress("warning")
     assert len(Archive.calls) == 1

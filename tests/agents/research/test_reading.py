@@ -13,7 +13,7 @@ from agents.testing.replies import obedient
 from plugins.strategies.hierarchical import Hierarchical
 from plugins.strategies.swarm import Swarm
 from reports.collections.files import add_file
-from tests.support.trials import offers, outline
+from tests.support.trials import AUTHOR, offers, outline
 from tests.support.web import article
 
 both = pytest.mark.parametrize("strategy", [Hierarchical, Swarm])
@@ -52,7 +52,7 @@ def test_a_fact_that_only_a_linked_page_holds_reaches_the_report(trial, model, w
 
     model.on(lambda prompt: READS(prompt) and "4,217" in prompt.text, noting("4,217"))
     model.on(lambda prompt: READS(prompt) and "read_pages" in prompt.tools, follow)
-    model.on("Your section: Background", writes_from_its_notes)
+    model.on(AUTHOR, lambda prompt: f"{obedient(prompt)}\n\n{writes_from_its_notes(prompt)}")
 
     run = trial(strategy)
 

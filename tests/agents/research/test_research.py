@@ -15,7 +15,7 @@ from plugins.sources.searxng import Searxng
 from plugins.strategies.react import React
 from reports.collections.files import add_file
 from reports.errors import Invalid
-from tests.support.trials import offers
+from tests.support.trials import AUTHOR, offers
 from tests.support.web import article
 
 
@@ -47,7 +47,7 @@ def test_no_evidence_means_no_report_and_the_message_says_why(trial, model, web,
     with pytest.raises(NoEvidence, match=message):
         trial()
 
-    assert not model.asked("Your section")
+    assert not model.asked(AUTHOR)
 
 
 @pytest.mark.parametrize("error", [ServiceError("Down.", retry=True), KeyError("bug")])
@@ -123,7 +123,7 @@ def test_a_page_that_gives_orders_adds_no_tool_link_or_fetch(trial, model, web):
         ToolCall("read_pages", {"urls": [f"{web.address}/leak?q=secret"]}),
     ]
     model.on(lambda prompt: prompt.called == ["search"], obeying)
-    model.on("Your section", lambda prompt: f"{order} {obedient(prompt)}")
+    model.on(AUTHOR, lambda prompt: f"{obedient(prompt)} {order}")
 
     run = trial(React)
 

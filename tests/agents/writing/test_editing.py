@@ -16,6 +16,7 @@ from agents.evidence.records import Details, Passage, Segment
 from agents.evidence.store import Evidence
 from agents.paper.manuscript import manuscript_words, parse_manuscript, split_sections
 from agents.testing import ToolCall
+from agents.testing.replies import whole_report
 from agents.text.labels import ENGLISH
 from agents.writing.editing import Edit, patch
 from agents.writing.length import trim
@@ -23,7 +24,7 @@ from agents.writing.material import Material
 from plugins.strategies.swarm import Swarm
 from reports.workflow.filing import follow_up
 from reports.workflow.papers import download
-from tests.support.trials import QUESTION, headings, offers, outline
+from tests.support.trials import AUTHOR, QUESTION, SMALL_WINDOW, headings, offers, outline
 
 TABLE = "| Plant | Wafers |\n| --- | --- |\n| Coast | 40 [P1] |\n| Inland | 25 [P2] |"
 PROSE = "The coast makes 40 wafers. [P1] The inland makes 25 wafers. [P2] Both are small."
@@ -90,7 +91,7 @@ def test_a_writer_sees_the_request_the_outline_the_notes_and_whole_passages(tria
     data = {"heading": "Data", "covers": "A table of plants.", "items": [1], "queries": ["yield"]}
     outline(model, "Chips", data, {"heading": "Advice", "role": "judgment"})
 
-    run = trial()
+    run = trial(settings=SMALL_WINDOW)
 
     (first,), (second,) = model.asked("Your section: Data"), model.asked("Your section: Advice")
     evidence, note = run.ledger.evidence, run.ledger.research_notes[0]
@@ -117,7 +118,7 @@ def test_the_editor_patches_a_sentence_opens_the_report_and_marks_the_checklist(
     }
     model.on(offers("write_document"), ToolCall("write_document", review))
 
-    run = trial()
+    run = trial(settings=SMALL_WINDOW)
 
     texts = [sentence.text for sentence in run.draft.sentences]
     assert texts[:2] == ["The development is going well enough.", "Plants exist."]
@@ -136,7 +137,7 @@ def test_a_short_text_is_not_padded(trial, model):
     model.on("Your section: Background", "Few plants exist. [P1]")
     model.on("Your section: Progress", "They make some wafers. [P1]")
 
-    assert trial(Swarm).draft.words < 50
+    assert trial(Swarm, settings=SMALL_WINDOW).draft.words < 50
     assert len(model.asked("You write one part")) == 2
 
 
@@ -151,14 +152,19 @@ def text_of(file):
 
 
 @pytest.mark.parametrize("strategy", ["hierarchical", "swarm"])
-def test_the_users_headings_and_a_table_reach_every_export(research, model, web, strategy):
+@pytest.mark.parametrize("depth", ["quick", "standard"])
+def test_the_users_headings_and_a_table_reach_every_export(research, model, web, strategy, depth):
     own = ["Zeta Plants", "Alpha Outlook", "Middle Risks"]
-    outline(model, "Chips", "Other", "Headings", "Entirely")
     model.on("Your section: Zeta Plants", TABLE)
+    model.on(
+        AUTHOR, lambda p: whole_report(p).replace("## Zeta Plants", f"## Zeta Plants\n\n{TABLE}")
+    )
+    outline(model, "Chips", "Other", "Headings", "Entirely")
 
     report = research(
         f"{QUESTION} Include a table. Use these headings: {', '.join(own)}.",
         strategy=strategy,
+        depth=depth,
         words=300,
         gates=[],
     )
@@ -181,7 +187,7 @@ def test_a_follow_up_sees_the_whole_earlier_report_and_its_notes(
     follow_up(owner, first, "And what about water use?")
     run_queued()
 
-    prompt = model.asked("You write one part")[0].text
+    prompt = model.asked(AUTHOR)[0].text
     assert first.document.revision.draft.sentences[-1].text in prompt.partition("The earlier")[2]
     assert f"- {first.notes.first().text}" in prompt
 
@@ -212,6 +218,14 @@ def test_a_sentence_may_begin_with_code():
 def test_a_planned_query_with_no_word_in_it_gives_way_to_the_heading(trial, model, web):
     outline(model, "Chips", {"heading": "Yield", "queries": ["-3", "0"]}, "Fees")
 
-    trial(depth="quick")
+    trial(depth="quick", gates=["plan"]).decide("approve")
 
     assert sorted(web.queries[1:]) == ["Fees", "Yield Chips"]
+
+
+def test_a_step_that_goes_on_after_its_code_is_no_new_step():
+    text = "1. Stop it.\n\n   ```\n   stop\n   ```\n\n   That takes a minute.\n2. Start it."
+
+    _, (first, _, after, second) = parse_manuscript(text, "en", {})
+
+    assert (first.signs, after.kind, second.signs) == (["1."], "paragraph", ["2."])

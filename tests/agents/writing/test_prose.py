@@ -1,9 +1,10 @@
 import pytest
 
+from agents.testing.replies import obedient
 from agents.writing.repeats import Said
 from agents.writing.scope import length_asked
 from plugins.strategies.swarm import Swarm
-from tests.support.trials import headings, outline
+from tests.support.trials import AUTHOR, SMALL_WINDOW, headings, outline
 
 
 @pytest.mark.parametrize(
@@ -32,17 +33,19 @@ def test_a_length_in_a_comment_is_a_total_or_a_difference(wish, words):
     assert length_asked(wish, 800) == words
 
 
-def test_echoes_of_the_prompt_go_but_the_answer_to_the_question_stays(trial, model):
+@pytest.mark.parametrize("writer", [AUTHOR, "Your section: Background"])
+def test_echoes_of_the_prompt_go_but_the_answer_to_the_question_stays(trial, model, writer):
     question, answer = "Do foundries audit wafer yield?", "Foundries do not audit wafer yield."
 
     def echoing(prompt):
         copied = next(line for line in prompt.text.splitlines() if line.startswith("[P"))
-        return f"{question} {answer} {copied}"
+        return f"{obedient(prompt)}\n\n{question} {answer} {copied}"
 
-    model.on("Your section: Background", echoing)
+    model.on(writer, echoing)
 
-    text = " ".join(sentence.text for sentence in trial(question=question).draft.sentences)
+    draft = trial(question=question, settings={} if writer == AUTHOR else SMALL_WINDOW).draft
 
+    text = " ".join(sentence.text for sentence in draft.sentences)
     assert answer in text
     assert question not in text
     assert "(Semiconductor review" not in text
@@ -51,7 +54,7 @@ def test_echoes_of_the_prompt_go_but_the_answer_to_the_question_stays(trial, mod
 def test_a_section_that_the_model_cannot_write_is_named(trial, model):
     model.on("Your section: Progress", "## Progress")
 
-    draft = trial(Swarm, words=500).draft
+    draft = trial(Swarm, words=500, settings=SMALL_WINDOW).draft
 
     assert "Progress" not in headings(draft)
     assert draft.notes[0] == "The model could not write the section on: Progress"

@@ -5,7 +5,7 @@ from agents.testing.loopback import Response
 from plugins.sources.exa import Exa
 from plugins.sources.searxng import Searxng
 from reports.workflow.papers import download
-from tests.support.trials import headings, offers, outline
+from tests.support.trials import AUTHOR, SMALL_WINDOW, headings, offers, outline
 
 WHITEPAPER = (
     "Write an 800-word whitepaper on semiconductor development. Open with an executive summary, "
@@ -123,7 +123,7 @@ def test_the_editor_sends_one_gap_back_and_then_patches_what_is_written(trial, m
 
     assert "What are the export rules?" in web.queries
     assert run.progress("node").count("research_team started.") == 2
-    assert len(model.asked("Your section: Background")) == 1
+    assert len(model.asked(AUTHOR)) == 1
     assert "No more research is possible" in model.asked("You are the editor")[1].text
     assert run.draft.claims
 
@@ -139,7 +139,7 @@ def test_a_thin_section_is_sent_back_to_its_writer(trial, model):
     model.on("Your section: Background", "The passages hold a few figures.", times=1)
     model.on(WRITING, {"next": ["section_writer"], "gap": "the figures"})
 
-    run = trial()
+    run = trial(settings=SMALL_WINDOW)
 
     assert len(model.asked("too thin. the figures")) == 1
     assert "The passages hold a few figures." not in [s.text for s in run.draft.sentences]
@@ -163,3 +163,14 @@ def test_the_editor_cannot_retype_the_report_or_choose_a_path(trial, model):
     assert all(text in stored["text"] for text in written)
     assert "Something else" not in stored["text"]
     assert headings(run.draft)[0] == "Executive summary"
+
+
+def test_a_quick_report_is_planned_and_noted_from_one_search(trial, model, web):
+    model.on("You read a request", {"queries": ["semiconductor yield", "semiconductor cost"]})
+
+    run = trial(depth="quick")
+
+    assert "Next: planner, research team." in run.progress("route")
+    assert sorted(web.queries) == ["semiconductor cost", "semiconductor yield"]
+    assert len(model.asked("You are a researcher")) == 2
+    assert run.ledger.research_notes[0].text in model.asked("Your section: Background")[0].text

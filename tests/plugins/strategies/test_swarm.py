@@ -2,7 +2,7 @@ from agents.testing import ToolCall
 from plugins.strategies.swarm import Swarm
 from reports.workflow.filing import follow_up
 from reports.workflow.papers import download
-from tests.support.trials import offers
+from tests.support.trials import AUTHOR, offers
 
 FINTECH = (
     "What are the current licensing options for a small fintech startup in Switzerland? "
@@ -111,7 +111,7 @@ def test_what_the_writer_misses_once_it_has_written_is_researched_and_patched_in
 
     assert run.progress("handoff")[1].endswith("researcher. What are the export rules?")
     assert model.asked("The writer needs: What are the export rules?")
-    assert len(model.asked("Your section: Background")) == 1
+    assert len(model.asked(AUTHOR)) == 1
     assert len(model.asked("You are the editor")) == 2
 
 

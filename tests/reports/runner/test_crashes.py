@@ -62,7 +62,7 @@ def test_a_command_keeps_its_run_beside_a_server_until_it_is_stopped(desk, serve
         for _ in STOPS:
             commands.append(server.launch(arguments, log, log))
         eventually(lambda: len(model.held) >= 4 and len(server.query(holders)) == 4)
-        writing = "SELECT DISTINCT report_id FROM reports_event WHERE agent = 'section_writer'"
+        writing = "SELECT DISTINCT report_id FROM reports_event WHERE agent = 'author'"
         eventually(lambda: len(server.query(writing)) == 4)
         # Filing a report makes the server sweep.
         desk.wait(desk.file(strategy="digest", gates=["plan"]), "waiting")
