@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from agents.reading.cells import named_rows
 from agents.reading.outline import CAPTION, UNIT, Block, Heading, text_in
@@ -58,15 +58,26 @@ def _pieces(page: Sheet) -> Iterator[Lattice | list[Line]]:
     """Each table, and the lines of each paragraph."""
     owners: dict[Line, int] = {}
     lattices: dict[int, Lattice] = {}
-    for number, strips in enumerate(tables_in(page.lines), 1):
-        if lattice := lattice_of(strips, page.rules):
+    for number, found in enumerate(tables_in(page.lines), 1):
+        strips = list(dropwhile(lambda strip: _opens_division(strip.lines), found))
+        if strips and (lattice := lattice_of(strips, page.rules)):
             lattices[number] = lattice
             owners |= {line: number for strip in strips for line in strip.lines}
     for owner, run in groupby(page.lines, key=lambda line: owners.get(line, 0)):
         if not owner:
-            yield from paragraphs_of(list(run))
+            for lines in paragraphs_of(list(run)):
+                # A title is no heading while the unit under it is taken for a part of it.
+                has_unit = lines[1:] and lines[-1].text[0] == "(" and UNIT.search(lines[-1].text)
+                yield from [lines[:-1], lines[-1:]] if has_unit else [lines]
         elif owner in lattices:
             yield lattices.pop(owner)
+
+
+def _opens_division(lines: Sequence[Line]) -> bool:
+    """A wide gap after "Item 8." makes such a heading look like the first row of a table."""
+    text = " ".join(line.text for line in lines)
+    is_bold = all(line.emphasis[0] for line in lines)
+    return is_bold and bool(DIVISION.match(text)) and not text[-1].isdigit()
 
 
 def _level(text: str, own: list[Line], page: list[Line], usual: float) -> int:

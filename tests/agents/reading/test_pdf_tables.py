@@ -71,3 +71,14 @@ def test_rows_name_the_section_that_they_stand_in():
     rows = [["", "2023", "2024"], ["North:", "", ""], ["Sales", "1", "2"]]
     found = paragraphs(pdf(table([*rows, ["South:", "", ""], ["Sales", "3", "4"]])))
     assert found[1::2] == ["North > Sales; 2023: 1; 2024: 2", "South > Sales; 2023: 3; 2024: 4"]
+
+
+def test_a_statements_title_ends_the_section_before_it_though_its_unit_stands_under_it():
+    title = "#align(center)[*STATEMENT OF CASH FLOWS* \\ *(in millions)*]"
+    rows = [["", *YEARS], ["Sales", "1", "2", "3"], ["Costs", "4", "5", "6"]]
+    source = f"*Tax positions*\n\nThe auditors found them uncertain.\n\n{title}\n\n{table(rows)}"
+
+    last = cut(read(pdf(source)))[-1]
+
+    assert last.heading == "STATEMENT OF CASH FLOWS"
+    assert "(in millions)" in last.text
