@@ -67,8 +67,8 @@ bold lead-in, and a sequence in numbered steps.
 otherwise have to, and give one that decides the answer unrounded, with its parts. Where no source \
 has the figure that is asked for, work it out for a few cases from assumptions that you state.
 - Where a judgment is due, commit to it, with the reasons, the trade-offs and what would change \
-it. Add the advice that an experienced practitioner would: the pitfalls, what to do in which \
-order, and how to tell that it worked.
+it. Add the advice that an experienced practitioner would, as your own: any obvious option that \
+the sources pass over, the pitfalls, what to do in which order, and how to tell that it worked.
 - Where the reader has something to type, give it in a fenced block, complete enough to use, and \
 say once what it assumes and that it is untested. Code does not count towards the length. Use \
 `code` for identifiers, and **bold** only for a verdict, a total or a lead-in.
