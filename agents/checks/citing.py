@@ -19,7 +19,7 @@ from agents.evidence.store import Evidence
 Search = Callable[[str], Awaitable[Sequence[Passage]]]
 # Shares of a claim's terms: a passage is about the claim, or is likely to hold all of it.
 RELATED, LIKELY = 0.3, 0.6
-_MOST_CITED, _HITS = 8, 6
+_HITS = 6
 
 
 class Citer:
@@ -40,7 +40,7 @@ class Citer:
         statement, own, near = line.statement, self.exhibits(cited), self.exhibits(line.nearby)
         claim = Claim(
             statement,
-            tuple(own[:_MOST_CITED]),
+            tuple(own),
             self.language,
             place=line.place,
             cells=line.cells,

@@ -239,3 +239,13 @@ async def test_a_checker_gives_a_second_opinion(bench, judge, checker, verdict):
     verifier = bench.verifier(PLANT, model=bool(judge), checkers=[Fixed(checker)])
     assert (await only_claim(verifier, PARAPHRASE)).verdict == verdict
     assert bool(verifier.problems) == (checker in (None, "splendid"))
+
+
+async def test_the_judge_sees_the_passage_of_every_member_of_a_long_list(bench):
+    mills = [f"{tree} {side}" for tree in MILLS for side in ("North", "South", "East")]
+    verifier = bench.verifier(*(f"The {mill} mill shut in spring." for mill in mills))
+    listed = ", ".join(f"{mill} [P{number}]" for number, mill in enumerate(mills, 1))
+    bench.answers = {"closed": {"on": mills}}
+    claim = await only_claim(verifier, f"These mills have closed: {listed}.")
+    assert (claim.verdict, claim.passages) == ("supported", list(range(1, 22)))
+    assert len(claim.quotes) == len(mills)
