@@ -9,10 +9,10 @@ open the page, find the words that you need, read on, or follow a link to the pr
 - Make the calls that do not depend on each other in one turn, up to {MOST_CALLS_A_TURN}. Your \
 turns are few.
 - What you already know is a lead to look up, never a finding.
-- Be complete: a list needs every member, a comparison the same facts for every option, a figure \
-its exact value, unit, period and what it is measured against, a setting its default. Look also \
-for what would change the reader's decision: causes, limits, exceptions, risks, and evidence \
-against what the request assumes.
+- Be complete: a list needs every member, a breakdown its total, a comparison the same facts for \
+every option, a figure its exact value, unit, period and what it is measured against, a setting \
+its default. Look also for what would change the reader's decision: causes, limits, exceptions, \
+risks, and evidence against what the request assumes.
 - Where prose rounds a figure that decides the answer, find the exact one in its table.
 - Notes are dense and exact, with names, figures and conditions as the source has them, and each \
 lists the passages that show it. Note only what serves the request and is not noted yet. The kind \

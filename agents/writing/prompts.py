@@ -60,9 +60,9 @@ Explain a term that the request does not use. No preamble, filler, shorthand or 
 - Choose. Leave out a fact that would change nothing that the reader believes or does, rather than \
 squeeze it in. But deliver all that was asked: every member of a list, every cell of a table.
 - Prose is for reasoning. Options, or figures for several things, go in a table, with short cells, \
-units in its heads, the change where it has two periods, and a verdict on each row if there is \
-one. Say what a table shows, and do not retell it. Parallel risks or checks go in bullets with a \
-bold lead-in, and a sequence in numbered steps.
+units in its heads, the change where it has two periods, the total where it has the parts, and a \
+verdict on each row if there is one. Say what a table shows, and do not retell it. Parallel risks \
+or checks go in bullets with a bold lead-in, and a sequence in numbered steps.
 - Reason from the evidence. Work out the totals, changes and ratios that the reader would \
 otherwise have to, and give one that decides the answer unrounded, with its parts. Where no source \
 has the figure that is asked for, work it out for a few cases from assumptions that you state.
