@@ -5,10 +5,11 @@ takes the whole column.
 """
 
 import re
-import unicodedata
 from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
+
+from agents.text.words import plain_forms
 
 POINT, COMMA = "point", "comma"
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
@@ -88,9 +89,7 @@ def number_readings(text: str) -> tuple[dict[str, int | float], str]:
     """The number with a decimal point and with a decimal comma, and its unit."""
     if plain := PLAIN.fullmatch(text):  # Most cells of a large table.
         return ({POINT: float(text)} if plain[1] else dict.fromkeys(DIGITS, int(text))), ""
-    found = len(text) < 50 and NUMBER.fullmatch(
-        unicodedata.normalize("NFKC", text).translate(SIGNS)
-    )
+    found = len(text) < 50 and NUMBER.fullmatch(plain_forms(text).translate(SIGNS))
     if not found or text.count("(") != text.count(")"):
         return {}, ""
     negative = bool({found["open"], found["sign"], found["inner"], found["late"]} & {"-", "("})

@@ -1,7 +1,6 @@
 """Numbers, however they are written, and whether one text's figures stand in another."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 from agents.text.dates import Date, Day, month_of, take_dates
 from agents.text.number_words import COUNTING, SCALES
-from agents.text.words import UNSPACED, fold, terms
+from agents.text.words import UNSPACED, fold, plain_forms, terms
 
 _DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬٪’", "01234567890123456789.,%'")
 _TOKEN = re.compile(
@@ -121,7 +120,7 @@ class Figures(NamedTuple):
 @lru_cache(maxsize=4096)
 def figures_in(text: str, point: str = "") -> Figures:
     """`point` is the decimal sign, where it is known. It settles what "1,200" means."""
-    text = " ".join(unicodedata.normalize("NFKC", text).translate(_DIGITS).split())
+    text = " ".join(plain_forms(text).translate(_DIGITS).split())
     dates, rest = take_dates(text)
     rest = _SEASON.sub(r"\1\2–\1\3", rest)
     return Figures(tuple(_numbers(rest, point)), tuple(dates))

@@ -19,6 +19,8 @@ _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0670\u0900-\u0963\u0966-\u0df
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _WORD = re.compile(rf"[{UNSPACED}]+|(?:[^\W_{UNSPACED}]|[{_MARKS}])+")
 _HIRAGANA = re.compile("[\u3041-\u3096]+")
+_RAISED = re.compile(r"(?<=\d)(?=[⁰¹²³⁴-⁹⁺⁻₀-₉])")
+_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _COUNTED = re.compile(r"[^\W_]\S*")
 # What a length in characters comes to. Japanese mixes the first two scripts below.
 CHARACTERS_PER_WORD = {"zh": 1.6, "ja": 2.5}
@@ -47,11 +49,16 @@ def count_words(text: str) -> int:
     return max(1, round(unspaced)) + len(_COUNTED.findall(_UNSPACED_RUN.sub(" ", text)))
 
 
+def plain_forms(text: str) -> str:
+    """Unicode's compatibility forms, except that "412³" does not become 4123, nor "1½" 11/2."""
+    return unicodedata.normalize("NFKC", _FRACTION.sub(" ", _RAISED.sub("^", text)))
+
+
 def fold(text: str) -> str:
     """Remove the differences of case and spelling that never change a word."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFKC", text).casefold().translate(_SPELLING)
+    return plain_forms(text).casefold().translate(_SPELLING)
 
 
 def words_in(text: str) -> list[str]:

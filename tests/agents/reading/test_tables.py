@@ -80,6 +80,7 @@ def test_ambiguity_stops_analysis_but_not_reading(saved, message):
         ("City,2023,2024\nGraz,1,2\nLinz,n/a,n/a\n", [["Graz", 1, 2], ["Linz", None, None]]),
         ("Name,Role,Note\nA,Chair,\nB,Clerk,new\n", [["A", "Chair", None], ["B", "Clerk", "new"]]),
         (",N\nA,1\nB,2\n", [["A", 1], ["B", 2]]),
+        ("Firm,N\nA,412³\n", [["A", "412³"]]),
         ("1,2\n3,4\n", [[1, 2], [3, 4]]),
         ("Date,N\n45296,1\n", [["2024-01-05", 1]]),
         ("City,Sales\n,$\nGraz,5\n", [{"City": "Graz", "Sales ($)": 5}]),

@@ -40,6 +40,9 @@ def test_a_figure_is_found_however_it_is_written(spellings):
         ("Version 5 may fail.", "Version 5 can fail."),
         ("In 2018–19.", "From 2018 to 2019."),
         ("It has 100.", "row 5 100"),
+        ("It had 412 people in 2022.", "412³ people in 2022¹"),
+        ("That is 1 − 0.999²⁰⁰.", "1 of 200 calls, each 0.999 safe"),
+        ("It took 1 1/2 days.", "1½ days"),
     ],
 )
 def test_a_fair_restatement_has_nothing_missing(claim, source):
@@ -55,6 +58,7 @@ def test_a_fair_restatement_has_nothing_missing(claim, source):
         ("It is 2 million.", "It is 1.5 million.", "2 million"),
         ("The mean is 1,234.7.", "1234.567", "1,234.7"),
         ("It has 20.", "It has 120.", "20"),
+        ("It has 4,123.", "It has 412³.", "4,123"),
         ("Around 2020 it closed.", "It closed in 2021.", "2020"),
         ("It has three nodes.", "It has five nodes.", "three"),
         ("On 6 March 2021.", "On 5 March 2021, 6 came.", "6 March 2021"),
