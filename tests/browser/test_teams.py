@@ -96,7 +96,7 @@ def test_a_team_takes_a_report_from_a_template_to_a_follow_up(site, open_page, t
     reviewer.get_by_label("Why not?").fill("A vendor's page.")
     look(reviewer, "ban")
     press(reviewer, "Revise without the ticked sources")
-    expect(reviewer.get_by_text("1 banned")).to_be_visible()
+    expect(reviewer.get_by_text("1 banned", exact=True)).to_be_visible()
     assert banned not in reviewer.locator(".references .address").all_inner_texts()
     for reason in reviewer.locator(".verify").all():
         reason.locator("summary").click()
