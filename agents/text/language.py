@@ -62,13 +62,13 @@ def likely_languages(text: str) -> list[tuple[str, float]]:
     words = [word.strip(".,;:!?()\"'").lower() for word in prose.split()]
     english = sum(word in _ONLY_ENGLISH for word in words)
     foreign = sum(word in _OTHER_WORDS and word not in FUNCTION_WORDS["en"] for word in words)
-    # The identifier takes most of a second and 80 MB to load, and plain English needs none.
+    # The identifier takes a second or two and 90 MB to load, and plain English needs none.
     if english > foreign and english * 10 >= len(words):
         return [("en", 1.0)]
     if not prose or (prose.isascii() and len(words) < 3 and len(prose) < 16 and not foreign):
         return []
     with _loading:
-        identifier = _identifier()
+        identifier = load_identifier()
     # A few words give the identifier little to go on, and a language's own small words tell more.
     owners = [_OWNERS[word] for word in set(words) if word in _OWNERS]
     weighed = {code: share * 4 ** owners.count(code) for code, share in identifier.rank(prose)}
@@ -104,7 +104,7 @@ def _telling_words(text: str) -> str:
 
 
 @cache
-def _identifier() -> Any:
+def load_identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -21,6 +21,7 @@ from django.conf import settings
 from agents.commons import Limit
 from agents.concurrency import stop, together
 from agents.errors import ConfigError, FootnoteError
+from agents.text.language import load_identifier
 from reports.configuration import environment
 from reports.runner import boarding
 from reports.runner.heartbeat import BEATS_PER_TIMEOUT, worker_timeout
@@ -137,7 +138,7 @@ _answering: dict[Child, str] = {}
 
 @contextmanager
 def head_start(*inherited: Any) -> Iterator[None]:
-    """On Linux, fork the first workers, which then share the libraries and need not load them.
+    """On Linux, fork the first workers, which then share the libraries and their data.
 
     Enter this before any thread or database connection exists. The workers close `inherited`.
     """
@@ -145,6 +146,8 @@ def head_start(*inherited: Any) -> Iterator[None]:
     if sys.platform == "linux":
         for module in ("agents.api", "agents.pipeline.graph"):
             import_module(module)
+        # Any table or listing among a report's passages needs it.
+        load_identifier()
         for _ in range(size):
             _forked.append(Child("fork", [*inherited, *(child.pipe for child in _forked)]))
     try:

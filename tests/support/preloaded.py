@@ -19,5 +19,6 @@ MODULES = """
 """
 for name in MODULES.split():
     import_module(name)
+import_module("agents.text.language").load_identifier()
 gc.freeze()
 assert "reports.settings" not in sys.modules
