@@ -4,6 +4,7 @@ import asyncio
 import json
 import math
 import time
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import openai
@@ -23,6 +24,22 @@ SHOW_EVERY = 0.25
 FIRST_THINKING, MOST_THINKING = 4000, 64_000
 # A window is learnt anew after this long: the server may have been busy, or set up differently.
 WINDOW_SECONDS = 3600
+# llama.cpp cannot make a grammar of a bound this large, and Ollama's model then crashes.
+GRAMMAR_LIMIT = 2000
+BOUNDS = ("minLength", "maxLength", "minItems", "maxItems")
+
+
+def without_large_bounds(schema: Any) -> Any:
+    """A schema that any server can compile. Replies are still held to the whole one."""
+    if isinstance(schema, list):
+        return [without_large_bounds(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: without_large_bounds(value)
+        for key, value in schema.items()
+        if not (key in BOUNDS and isinstance(value, int) and value >= GRAMMAR_LIMIT)
+    }
 
 
 class Endpoint:
@@ -105,12 +122,13 @@ class Endpoint:
             body["reasoning_effort"] = self._effort
         if call.schema and "schema" not in self.refuses:
             used.add("schema")
-            form = {"name": "reply", "schema": call.schema}
+            form = {"name": "reply", "schema": without_large_bounds(call.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": form}
         if call.tools:
             is_required = call.must_call and "required" not in self.refuses
             used |= {"tools", "bare_calls", *(["required"] if is_required else [])}
-            body["tools"] = [{"type": "function", "function": tool} for tool in call.tools]
+            tools = map(without_large_bounds, call.tools)
+            body["tools"] = [{"type": "function", "function": tool} for tool in tools]
             body["tool_choice"] = "required" if is_required else "auto"
         return body, used
 

@@ -1,15 +1,18 @@
 """Loopback servers that misbehave as today's model servers do."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import BaseModel, Field
 
 from agents.config import Config
 from agents.errors import ServiceError
 from agents.llm.actions import Exchange
 from agents.llm.calls import Completion, ModelCall
+from agents.llm.endpoint import Endpoint
 from agents.llm.replies import read_json, without_last
 from agents.llm.windows import window_after_cut
 from agents.testing import Failure, Text, ToolCall
@@ -70,6 +73,41 @@ async def test_the_test_button_passes_a_model_that_thinks(model):
     findings = await try_models(Config.load(model.settings))
 
     assert [finding.level for finding in findings] == ["ok"] * 3
+
+
+def has_a_large_bound(prompt):
+    bounds = re.findall(r'"m..(?:Length|Items)": (\d+)', json.dumps(prompt.body))
+    return any(int(bound) >= 2000 for bound in bounds)
+
+
+async def test_a_bound_too_large_for_a_grammar_is_kept_here_and_not_sent(model):
+    class Line(BaseModel):
+        text: str = Field(max_length=2000)
+
+    class Page(BaseModel):
+        title: str = Field(max_length=1999)
+        lines: list[Line] = Field(max_length=5000)
+
+    model.on(has_a_large_bound, Failure(500, "model runner has unexpectedly stopped"))
+    model.on("Write", {"title": "Long", "lines": [{"text": "a" * 2500}]})
+
+    page = await client(model).structured(Page, "", "Write")
+
+    assert page.lines[0].text == "a" * 2000
+    (prompt,) = model.asked("Write")
+    assert prompt.schema["properties"]["title"]["maxLength"] == 1999
+
+
+async def test_a_tool_is_offered_without_a_bound_too_large_for_a_grammar(model):
+    fields = {"query": {"type": "string", "maxLength": 4000}}
+    tool = SEARCH | {"parameters": {"type": "object", "properties": fields}}
+    model.on(has_a_large_bound, Failure(500, "model runner has unexpectedly stopped"))
+    model.on("Look", ToolCall("search", {"query": "tides"}))
+
+    call = ModelCall([{"role": "user", "content": "Look"}], 50, tools=[tool])
+    answer = await Endpoint(Config.load(model.settings), "model").attempt(call, "FOOTNOTE_MODEL")
+
+    assert [made["args"] for made in answer.calls] == [{"query": "tides"}]
 
 
 def test_thinking_counts_in_the_cost(trial, model):
