@@ -111,6 +111,8 @@ def lines_of(blocks: Sequence[Block]) -> dict[int, Point]:
             # Writers often cite once, after the last of several sentences.
             nearby = _cited(sentences[at + 1 :]) + _cited(sentences[:at][::-1]) + _cited(around)
             cells = zip(heads, sentence.cells, strict=False) if isinstance(sentence, Row) else ()
+            # A row of mixed measures names its unit in its label, as in "Sales ($m)".
+            label = "".join(sentence.cells[:1]) if isinstance(sentence, Row) else ""
             place = len(lines) + 1
             lines[place] = Point(
                 place,
@@ -119,7 +121,7 @@ def lines_of(blocks: Sequence[Block]) -> dict[int, Point]:
                 index,
                 headings,
                 tuple(dict.fromkeys(nearby)),
-                scales,
+                declared_scales(label) or scales,
                 tuple(cells),
                 " ".join("".join(code).split())[:_CODE_CHARS] if sentence is sentences[-1] else "",
             )

@@ -175,6 +175,15 @@ async def test_one_wrong_cell_marks_that_cell(bench):
     assert again == draft
 
 
+@pytest.mark.parametrize("head", ["Segment", "Segment ($ millions)"])
+@pytest.mark.parametrize("unit", ["$bn", "USD billion"])
+async def test_a_row_may_name_its_own_scale(bench, head, unit):
+    bench.answers = {"Boats": {"on": ["Boats"]}}
+    rows = f"| Boats ({unit}) | 8.4 [P1] |\n| Boats, again | 8.4 [P1] |"
+    draft = await company(bench).check(f"| {head} | 2024 |\n|-|-|\n{rows}")
+    assert [row.verdict for row in draft.claims] == ["supported", "partial"]
+
+
 async def test_what_the_user_said_is_supported_by_the_request(bench):
     bench.answers = {"fleet": {"basis": "R"}}
     verifier = company(bench, request="We have a fleet of 140 boats. Should we buy more?")
