@@ -47,7 +47,9 @@ class Grid:
 
 
 def csv_grid(text: str) -> Grid:
-    csv.field_size_limit(len(text) + 2)  # With the two characters that are added below.
+    # A stray quotation mark makes one field of all that follows. The limit is the whole process's,
+    # so it is only ever raised, to the most that every platform takes.
+    csv.field_size_limit(2**31 - 1)
     stated = STATED_DELIMITER.match(text)
     if stated:
         text = "\n" + text[stated.end() :]

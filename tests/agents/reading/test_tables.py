@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from agents.config import Config
 from agents.errors import UnreadableFile
+from agents.reading.grids import csv_grid
 from agents.reading.tables import read_tables
 from tests.agents.reading.samples import paragraphs, sheet_data, xlsx
 
@@ -47,6 +48,11 @@ def tables(data, name="sales.csv"):
 def test_tables_as_people_save_them_give_the_same_figures(saved):
     (table,) = tables(saved)
     assert (table.name, table.columns, table.rows) == ("sales.csv", list(ROWS[0]), ROWS)
+
+
+def test_a_small_file_leaves_other_readers_of_csv_their_long_fields():
+    csv_grid(CLEAN)
+    assert list(csv.reader(["x" * 100_000])) == [["x" * 100_000]]
 
 
 @pytest.mark.parametrize(
