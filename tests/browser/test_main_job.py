@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from agents.testing.replies import obedient
 from agents.understanding.prompts import BRIEF
+from agents.writing.prompts import REVIEW
 from tests.conftest import PASSWORD, QUESTION
 
 
@@ -20,13 +21,15 @@ def test_from_the_first_account_to_the_download(browser, server, model, open_pag
 
     # The model is held at the brief, and again in the strategy, so the reload is surely in mid-run.
     # It is held at the editor too, or the review could replace the live draft before that is read.
-    seen, reloaded, read = threading.Event(), threading.Event(), threading.Event()
+    seen, reloaded, editing, read = (threading.Event() for _ in range(4))
 
     def held(prompt):
         if BRIEF in prompt.text:
             return seen.wait(60) and obedient(prompt)
-        is_editor = "Write the summary in" in prompt.text
-        return (read if is_editor else reloaded).wait(60) and obedient(prompt)
+        if REVIEW in prompt.text:
+            editing.set()
+            return read.wait(60) and obedient(prompt)
+        return reloaded.wait(60) and obedient(prompt)
 
     model.on(lambda prompt: True, held)
     page.get_by_label("What do you need").fill(f"{QUESTION} Write 300 words. Save it as chips.txt.")
@@ -43,6 +46,7 @@ def test_from_the_first_account_to_the_download(browser, server, model, open_pag
     expect(page.locator(".graph .node.working").first).to_be_visible()
     assert lines.all_inner_texts()[: len(before)] == before
     reloaded.set()
+    assert editing.wait(60)
     expect(page.locator("#sources")).to_contain_text("Semiconductor review")
     expect(page.locator("#draft")).to_contain_text("semiconductor")
     read.set()
