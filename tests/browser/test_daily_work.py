@@ -93,6 +93,7 @@ def test_axe_finds_nothing_serious_and_no_page_is_too_wide(site, open_page, opti
     assert found == {}
 
 
+@pytest.mark.slow
 def test_the_evidence_panel_works_by_keyboard(site, open_page):
     page = open_page(site, "owner")
     page.goto(site.pages["report"])
@@ -168,6 +169,7 @@ def test_a_lost_connection_shows_and_heals(site, open_page, errors):
     [([1006, 1006], 3), ([4404], 1), ([4401, 1006], 2), ([4401, 0, 1006], 3)],
     ids=["lost", "report gone", "logged out", "logged in again"],
 )
+@pytest.mark.slow
 def test_a_socket_that_was_turned_away_stops_trying(codes, attempts, site, open_page):
     page = open_page(site)
     page.goto("/accounts/login/")

@@ -46,6 +46,7 @@ def schema(db):
         signal.connect(close_old_connections)
 
 
+@pytest.mark.slow
 def test_generated_calls_get_the_answers_that_the_schema_promises(schema, owner, configured):
     headers = {"Authorization": f"Bearer {issue(owner)}"}
     for found in schema.get_all_operations():

@@ -63,6 +63,7 @@ def elsewhere(request):
         server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+@pytest.mark.slow
 def test_everything_comes_back_and_a_waiting_run_finishes(
     waiting_report, owner, model, web, elsewhere, tmp_path
 ):

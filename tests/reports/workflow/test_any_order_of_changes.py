@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import pytest
 from django.db import transaction
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -137,6 +138,7 @@ class Changes(RuleBasedStateMachine):
             assert sorted(s["role"] for s in document.sign_offs) == ["legal", "technical"]
 
 
+@pytest.mark.slow
 def test_any_order_of_changes_keeps_the_record_true(owner, reviewer, second_reviewer, outsider):
     people, endings = [owner, reviewer, second_reviewer, outsider], set()
     quick = settings(derandomize=True, max_examples=20, stateful_step_count=14, deadline=None)

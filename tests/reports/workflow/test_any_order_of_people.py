@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+import pytest
 from django.contrib.auth.models import Group
 from django.db import transaction
 from django.utils import timezone
@@ -274,6 +275,7 @@ class Office(RuleBasedStateMachine):
             assert bool(self.people_in({party}) - self.inactive) != (approval in stranded)
 
 
+@pytest.mark.slow
 def test_nothing_leaks_nothing_typed_changes_and_nothing_is_stuck(db, monkeypatch):
     monkeypatch.setenv("FOOTNOTE_SOURCES", "documents")
     met = Counter()
